@@ -38,7 +38,7 @@ fn the_advice_says_what_is_wrong_with_a_path() {
     );
     assert_advice(
         &format!("{FRAME}open(name)\n{missing}"),
-        "namei -l out/a.txt",
+        "pwd; ls -ld out/a.txt",
     );
     assert_advice("[E::main_mem] fail to open file `~/a.fq'.", "$HOME");
 }
