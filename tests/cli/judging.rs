@@ -227,3 +227,19 @@ fn an_answer_does_not_repeat_its_quote_and_keeps_a_command_on_one_line() {
         .never_says("The path is")
         .never_says("reading it");
 }
+
+/// The id of the first finding, and the line that it cites first.
+fn lead(log: &str) -> (String, u64) {
+    let report = Sandbox::new().pipe("scan --json -", log).json();
+    assert_ne!(report["verdict"], "no-match");
+    let finding = &report["findings"][0];
+    let id = finding["id"].as_str().unwrap().to_owned();
+    (id, finding["evidence"][0]["line"].as_u64().unwrap())
+}
+
+#[test]
+fn a_help_text_does_not_show_that_the_job_went_on() {
+    let options = "  --steps N   how many steps\n".repeat(20);
+    let log = format!("ERROR: give a mesh file\nUsage: solver [options] MESH\n{options}");
+    assert_eq!(lead(&log), ("program-error-before-abort".to_owned(), 1));
+}
