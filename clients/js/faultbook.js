@@ -9,6 +9,9 @@
 // 4. Judge: decide from those observations what ended the job.
 // 5. Explain: add the values from the messages, and what a tool needs to act.
 //
+// Some loops over hits and lines use `forEach` or an index, and some lists are made with
+// `Array.from`. With `for...of` and `map`, Node spent much more time optimising those functions.
+//
 // It is a classic script, so that it loads in a page from file://, in a Worker and in Node. It sets
 // `module.exports` if there is one, and otherwise the global `Faultbook`.
 
@@ -123,6 +126,25 @@
    */
   function addTo(totals, key, amount) {
     totals.set(key, (totals.get(key) ?? 0) + amount);
+  }
+
+  /**
+   * Returns a function that works out its answer only once for each text. Logs repeat their lines.
+   * @template T
+   * @param {(text: string) => T} workOut
+   * @returns {(text: string) => T}
+   */
+  function remembering(workOut) {
+    /** @type {Map<string, T>} */
+    const answers = new Map();
+    return (text) => {
+      let answer = answers.get(text);
+      if (answer === undefined) {
+        answer = workOut(text);
+        answers.set(text, answer);
+      }
+      return answer;
+    };
   }
 
   /**
@@ -350,11 +372,30 @@
     if (!hasType(value, shape)) return `\`${name}\` has the wrong type`;
     if (typeof shape === "string") return undefined;
     if (!Array.isArray(shape)) return fieldsProblem(value, shape);
-    for (const item of value) {
-      const problem = shapeProblem(item, shape[0], name);
+    for (let index = 0; index < value.length; index++) {
+      const problem = shapeProblem(value[index], shape[0], name);
       if (problem) return problem;
     }
     return undefined;
+  }
+
+  /** @type {Map<Json, {name: string, mark: string, shape: any}[]>} */
+  const FIELDS_OF_SHAPES = new Map();
+
+  /**
+   * Returns the fields of a shape, with each name apart from its "!" or "?".
+   * @param {Json} shape
+   */
+  function fieldsOf(shape) {
+    let fields = FIELDS_OF_SHAPES.get(shape);
+    if (!fields) {
+      fields = Object.keys(shape).map((key) => {
+        const [name, mark] = key.split(/([!?])/);
+        return { name, mark, shape: shape[key] };
+      });
+      FIELDS_OF_SHAPES.set(shape, fields);
+    }
+    return fields;
   }
 
   /**
@@ -364,16 +405,17 @@
    * @returns {string | undefined}
    */
   function fieldsProblem(value, shape) {
-    for (const key of Object.keys(shape)) {
-      const fields = key === "*" ? Object.keys(value) : [key.replace(/[!?]$/, "")];
-      for (const field of fields) {
-        if (value[field] === null && key.endsWith("?")) continue;
-        if (value[field] !== undefined) {
-          const problem = shapeProblem(value[field], shape[key], field);
-          if (problem) return problem;
-        } else if (key.endsWith("!")) {
-          return `\`${field}\` is missing`;
-        }
+    const fields = shape["*"]
+      ? Object.keys(value).map((name) => ({ name, mark: "", shape: shape["*"] }))
+      : fieldsOf(shape);
+    for (let index = 0; index < fields.length; index++) {
+      const field = fields[index];
+      const given = value[field.name];
+      if (given === undefined) {
+        if (field.mark === "!") return `\`${field.name}\` is missing`;
+      } else if (given !== null || field.mark !== "?") {
+        const problem = shapeProblem(given, field.shape, field.name);
+        if (problem) return problem;
       }
     }
     return undefined;
@@ -463,16 +505,52 @@
   }
 
   /**
+   * Node 20 first compiles a regex for an interpreter, which takes longer than making machine code.
+   * It skips that for a text of this length (`kTierUpForSubjectLengthValue` in the source of V8).
+   */
+  const LONG_TEXT = " ".repeat(1000);
+
+  /**
    * Compiles a regex of the pack. Throws a `PackError` if that fails.
    * @param {string} regex
    * @param {string} flags
    */
   function compile(regex, flags) {
     try {
-      return new RegExp(regex, flags);
+      const compiled = new RegExp(regex, flags);
+      compiled.lastIndex = LONG_TEXT.length;
+      compiled.test(LONG_TEXT);
+      return compiled;
     } catch (error) {
       throw new PackError(`a regex does not compile: ${error}`);
     }
+  }
+
+  /** An escape, a set, a choice of words or a word that is not optional, or any other character. */
+  const REGEX_TOKEN = /\\.|\[(?:\\.|[^\]\\])*\]|(?:\(\?:([A-Za-z|]+)\)|([A-Za-z]+))(?![?*{])|./gs;
+  /** The escapes that go on with letters which do not stand for themselves. */
+  const LONG_ESCAPE = /\\[ckpPux]/;
+  /** A shorter word is on too many lines to be worth a search. */
+  const SHORTEST_WORD = 3;
+
+  /**
+   * Returns lists of words, such that each match of a regex has a word of every list.
+   * For `[Ll]oss = (?:nan|NaN)`, they are `[["oss"], ["nan", "NaN"]]`.
+   * @param {string} regex
+   */
+  function requiredWords(regex) {
+    if (LONG_ESCAPE.test(regex)) return [];
+    const lists = [];
+    let depth = 0;
+    for (const [token, choice, word] of regex.matchAll(REGEX_TOKEN)) {
+      if (token === "(") depth++;
+      if (token === ")") depth--;
+      if (depth > 0) continue;
+      if (token === "|") return [];
+      const words = (choice ?? word ?? "").split("|");
+      if (words.every(({ length }) => length >= SHORTEST_WORD)) lists.push(words);
+    }
+    return lists;
   }
 
   /**
@@ -488,22 +566,23 @@
     /** @param {Json} spec */
     constructor(spec) {
       this.spec = spec;
+      /** @type {string} */
+      this.source = spec.regex;
       /** @type {number} */
       this.span = Math.min(spec.span ?? 0, LONGEST_SPAN);
       /** @type {string[]} */
       this.captureNames = spec.captures ?? [];
-      /** @type {string[][]} Each phrase is kept as a list of its words. */
-      this.phrases = [];
-      for (const phrase of spec.phrases ?? []) {
-        this.phrases.push(phrase.split(" ").filter(Boolean));
-      }
+      /** @type {string[]} */
+      this.phrases = spec.phrases ?? [];
+      /** @type {string[][] | undefined} The words of each phrase, once they have been needed. */
+      this.words = undefined;
       /** @type {RegExp | undefined} */
       this.compiled = undefined;
     }
 
     /** Returns the regex. It is compiled on first use, as most scans need few of them. */
     regex() {
-      if (!this.compiled) this.compiled = compile(this.spec.regex, "gm");
+      if (!this.compiled) this.compiled = compile(this.source, "gm");
       return this.compiled;
     }
 
@@ -518,12 +597,23 @@
     }
 
     /**
+     * Tells whether it matches anywhere in a text.
+     * @param {string} text
+     */
+    test(text) {
+      const regex = this.regex();
+      regex.lastIndex = 0;
+      return regex.test(text);
+    }
+
+    /**
      * Adds the groups that took part in a match to `captures`. An earlier capture keeps its name.
      * @param {RegExpExecArray} match
      * @param {Captures} captures
      */
     addCaptures(match, captures) {
-      for (const [index, name] of this.captureNames.entries()) {
+      for (let index = 0; index < this.captureNames.length; index++) {
+        const name = this.captureNames[index];
         const text = match[index + 1];
         if (text !== undefined && !captures.has(name)) captures.set(name, unwrap(text));
       }
@@ -534,18 +624,14 @@
      * @param {string} text
      */
     mayMatch(text) {
-      for (const words of this.phrases) {
-        if (words.every((word) => text.includes(word))) return true;
+      if (!this.words) this.words = Array.from(this.phrases, (phrase) => phrase.split(" "));
+      for (let phrase = 0; phrase < this.words.length; phrase++) {
+        const words = this.words[phrase];
+        let found = 0;
+        while (found < words.length && text.includes(words[found])) found++;
+        if (found === words.length) return true;
       }
       return this.phrases.length === 0;
-    }
-
-    /**
-     * Returns the first match in a text. It skips the regex if the phrases rule one out.
-     * @param {string} text
-     */
-    search(text) {
-      return this.mayMatch(text) ? this.exec(text) : null;
     }
   }
 
@@ -554,7 +640,7 @@
    * @param {Json[]} specs
    */
   function patterns(specs = []) {
-    return specs.map((spec) => new Pattern(spec));
+    return Array.from(specs, (spec) => new Pattern(spec));
   }
 
   /** A pattern that recognises one message of a rule. */
@@ -563,9 +649,11 @@
      * @param {Json} spec
      * @param {Json} rule
      * @param {boolean} canJudge
+     * @param {number} number Its place in the pack's order.
      */
-    constructor(spec, rule, canJudge) {
+    constructor(spec, rule, canJudge, number) {
       super(spec);
+      this.number = number;
       this.rule = rule;
       this.kind = canJudge ? usableKind(spec) : NO_KIND;
       /** @type {Role} */
@@ -647,7 +735,7 @@
      * @param {Map<number, string>} originals
      */
     translate(originals) {
-      const text = [...originals.values()].join("\n");
+      const text = [...new Set(originals.values())].join("\n");
       /** @type {Map<number, string>} */
       const english = new Map();
       for (const message of this.messages) {
@@ -698,6 +786,28 @@
     }
   }
 
+  /** A pattern for one kind of line in a trace. */
+  class LineForm extends Pattern {
+    /**
+     * @param {Json} spec
+     * @param {Json} dialect
+     * @param {number} dialectNumber
+     */
+    constructor(spec, dialect, dialectNumber) {
+      super(spec);
+      this.dialectNumber = dialectNumber;
+      /** @type {string} */
+      this.role = spec.is;
+      /** @type {number} */
+      this.weight = spec.weight ?? 0;
+      /** @type {string[]} */
+      this.separators = dialect.separators ?? [];
+      const beginners = dialect.needs_start ? ["start"] : ["start", "next", "frame"];
+      /** Whether such a line can be the first of a trace. */
+      this.canBegin = beginners.includes(this.role);
+    }
+  }
+
   /** A pack's `traces`: how to find the user's own frame in a stack trace. */
   class Traces {
     /** @param {Json} spec */
@@ -705,8 +815,10 @@
       this.spec = spec;
       /** @type {Json[]} */
       this.dialects = spec.dialects ?? [];
-      /** The forms of the lines of each dialect. */
-      this.forms = this.dialects.map((dialect) => patterns(dialect.lines));
+      /** The forms of the lines of all dialects, in the order in which they are tried. */
+      this.forms = this.dialects.flatMap((dialect, number) =>
+        Array.from(dialect.lines ?? [], (spec) => new LineForm(spec, dialect, number)),
+      );
       /** @type {Map<string, RegExp | undefined>} */
       this.compiled = new Map();
     }
@@ -738,6 +850,15 @@
         if (match) return match.slice(1).filter((group) => group !== undefined);
       }
       return undefined;
+    }
+
+    /**
+     * Returns the last of some prefixes that names a process.
+     * @param {string} prefixes
+     */
+    labelIn(prefixes) {
+      const lastFirst = prefixes.split("\t").reverse();
+      return lastFirst.find((prefix) => prefix && this.groups(this.spec.labels, prefix)) ?? "";
     }
 
     /**
@@ -832,11 +953,12 @@
         return;
       }
       for (const spec of putTogether(rule, canJudge)) {
-        this.signatures.push(new Signature(spec, rule, canJudge));
+        this.signatures.push(new Signature(spec, rule, canJudge, this.signatures.length));
       }
       for (const spec of rule.facts ?? []) {
         if (canJudge && firstMissing(spec, canJudge) === undefined) {
-          this.factSignatures.push(new Signature(spec, rule, canJudge));
+          const number = this.factSignatures.length;
+          this.factSignatures.push(new Signature(spec, rule, canJudge, number));
         }
       }
     }
@@ -845,11 +967,18 @@
   // ---- Input: turn the bytes of each log into normalised lines ----
 
   const UTF8 = new TextDecoder("utf-8", { ignoreBOM: true });
+  const ENCODER = new TextEncoder();
   const NUL = 0x00;
   const LINE_FEED = 0x0a;
   const CARRIAGE_RETURN = 0x0d;
   const ESCAPE = 0x1b;
   const SPACE = 0x20;
+  const QUESTION_MARK = 0x3f;
+  const BACKSLASH = 0x5c;
+  const SMALL_N = 0x6e;
+  const DELETE = 0x7f;
+  /** The most bytes in a log. Its offsets must fit in 31 bits, also after translating. */
+  const LARGEST_LOG = 2 ** 30;
   const GZIP_MAGIC = [0x1f, 0x8b];
   /** A file's format is judged by this many bytes. */
   const HEAD_BYTES = 512;
@@ -877,14 +1006,21 @@
   const UTF8_BOM = [0xef, 0xbb, 0xbf];
   const UTF16_LE_BOM = [0xff, 0xfe];
   const UTF16_BE_BOM = [0xfe, 0xff];
-  /** The part of a colour code that follows its escape byte. */
-  const COLOUR_CODE = new RegExp(`^(?:\\[[0-9;?]{0,${LONGEST_COLOUR_PARAMETERS}}[A-Za-z]|\\(B)`);
-  /** A backslash, two spaces in a row, or a character that is not printable ASCII. */
-  const NEEDS_FLATTENING = /[^ -[\]-~]| {2}/;
-  /** A backslash followed by "n", an ASCII control character, or a no-break space. */
-  const BLANK = /\\n|[^ -~\x80-\x9f\xa1-\uffff]/g;
-  /** One character that is not printable ASCII. It may be a surrogate pair. */
-  const NOT_ASCII = /[\ud800-\udbff][\udc00-\udfff]|[^ -~]/g;
+  /** The parts of a colour code, which is an escape byte and then `[0;31m` or `(B`, for example. */
+  const IS_BRACKET = byteSet(/\[/);
+  const IS_PARAMETER = byteSet(/[0-9;?]/);
+  const IS_LETTER = byteSet(/[A-Za-z]/);
+  const ASCII_CHARSET = [...ENCODER.encode("(B")];
+  /** Room for flattening a line. Making a new array for each line would be slow. */
+  const FLAT_LINE = new Uint8Array(LONGEST_LINE);
+
+  /**
+   * Returns a table that has 1 for each byte whose character matches a regex.
+   * @param {RegExp} regex
+   */
+  function byteSet(regex) {
+    return new Uint8Array(256).map((_zero, byte) => Number(regex.test(String.fromCharCode(byte))));
+  }
 
   /**
    * Tells whether some bytes start with a mark.
@@ -904,22 +1040,24 @@
     if (isLittleEndian || startsWith(bytes, UTF16_BE_BOM)) {
       const encoding = isLittleEndian ? "utf-16le" : "utf-16be";
       const text = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
-      bytes = new TextEncoder().encode(text);
+      bytes = ENCODER.encode(text);
     }
     return startsWith(bytes, UTF8_BOM) ? bytes.subarray(UTF8_BOM.length) : bytes;
   }
 
   /**
-   * Returns the length of the colour code at an offset, or 0 if there is none.
+   * Returns the length of the colour code that starts with an escape byte, or 0 if there is none.
    * @param {Uint8Array} bytes
-   * @param {number} offset
+   * @param {number} start
    */
-  function colourCodeLength(bytes, offset) {
-    if (bytes[offset] !== ESCAPE) return 0;
-    const start = offset + 1;
-    const longest = "[".length + LONGEST_COLOUR_PARAMETERS + "m".length;
-    const match = COLOUR_CODE.exec(UTF8.decode(bytes.subarray(start, start + longest)));
-    return match ? 1 + match[0].length : 0;
+  function colourCodeLength(bytes, start) {
+    if (!IS_BRACKET[bytes[start + 1]]) {
+      return startsWith(bytes.subarray(start + 1), ASCII_CHARSET) ? 1 + ASCII_CHARSET.length : 0;
+    }
+    let last = start + 2;
+    const furthest = last + LONGEST_COLOUR_PARAMETERS;
+    while (last < furthest && IS_PARAMETER[bytes[last]]) last++;
+    return IS_LETTER[bytes[last]] ? last + 1 - start : 0;
   }
 
   /**
@@ -927,60 +1065,105 @@
    * @param {Uint8Array} bytes
    */
   function dropNoise(bytes) {
-    if (!bytes.includes(NUL) && !bytes.includes(ESCAPE)) return bytes;
     const kept = new Uint8Array(bytes.length);
     let length = 0;
-    let offset = 0;
-    while (offset < bytes.length) {
-      const codeLength = colourCodeLength(bytes, offset);
-      if (codeLength > 0) {
-        offset += codeLength;
-        continue;
-      }
-      if (bytes[offset] !== NUL) {
-        kept[length] = bytes[offset];
-        length++;
-      }
-      offset++;
+    for (let offset = 0; offset < bytes.length; offset++) {
+      const byte = bytes[offset];
+      const codeLength = byte === ESCAPE ? colourCodeLength(bytes, offset) : 0;
+      if (codeLength > 0) offset += codeLength - 1;
+      else if (byte !== NUL) kept[length++] = byte;
     }
     return kept.subarray(0, length);
   }
 
   /**
-   * Returns the offset of the next line feed or carriage return, or else the end of the bytes.
+   * Returns the offset of the next control character or byte above ASCII, or else the end.
+   * @param {DataView} view
+   * @param {number} offset
+   * @param {number} end
+   */
+  function nextUnusualByte(view, offset, end) {
+    // This tests four bytes at a time. Taking 0x20 from a smaller byte sets its highest bit.
+    for (; offset + 4 <= end; offset += 4) {
+      const word = view.getInt32(offset, true);
+      const unusual = (word | (word - 0x20202020)) & 0x80808080;
+      if (unusual === 0) continue;
+      const lowestBit = 31 - Math.clz32(unusual & -unusual);
+      return offset + (lowestBit >> 3);
+    }
+    while (offset < end && view.getInt8(offset) >= SPACE) offset++;
+    return offset;
+  }
+
+  /**
+   * Tells whether a byte is the "n" after a backslash. Both together stand for a space.
+   * @param {number} previous
+   * @param {number} byte
+   */
+  function endsEscapedBreak(previous, byte) {
+    return ((previous << 8) | byte) === ((BACKSLASH << 8) | SMALL_N);
+  }
+
+  /**
+   * Returns some bytes as printable ASCII, with single spaces between the words.
    * @param {Uint8Array} bytes
    * @param {number} start
+   * @param {number} end
+   * @param {boolean} isWellFormed Whether the bytes are known to be valid UTF-8.
+   * @returns {string}
    */
-  function endOfPiece(bytes, start) {
-    let end = start;
-    while (end < bytes.length && bytes[end] !== LINE_FEED && bytes[end] !== CARRIAGE_RETURN) end++;
-    return end;
+  function flattenBytes(bytes, start, end, isWellFormed) {
+    const flat = end - start <= FLAT_LINE.length ? FLAT_LINE : new Uint8Array(end - start);
+    let length = 0;
+    let previous = SPACE;
+    for (let offset = start; offset < end; offset++) {
+      let byte = bytes[offset];
+      if (byte > DELETE) {
+        if (!isWellFormed) return flatten(UTF8.decode(bytes.subarray(start, end)));
+        if (byte < 0xc0) continue; // This is not the first byte of its character.
+        const isNoBreakSpace = byte === 0xc2 && bytes[offset + 1] === 0xa0;
+        byte = isNoBreakSpace ? SPACE : QUESTION_MARK;
+      } else if (byte < SPACE || byte === DELETE) {
+        byte = SPACE;
+      } else if (byte === BACKSLASH && offset + 1 < end && bytes[offset + 1] === SMALL_N) {
+        byte = SPACE;
+        offset++;
+      }
+      if (byte !== SPACE || previous !== SPACE) flat[length++] = byte;
+      previous = byte;
+    }
+    return UTF8.decode(flat.subarray(0, length)).trimEnd();
   }
 
   /**
-   * Returns a line as printable ASCII, with single spaces between its words.
-   * @param {string} original
+   * Returns a text as printable ASCII, with single spaces between its words.
+   * @param {string} text
    */
-  function flatten(original) {
-    if (!NEEDS_FLATTENING.test(original)) return original.trim();
-    const ascii = original.replace(BLANK, " ").replace(NOT_ASCII, "?");
-    return ascii.replace(/ {2,}/g, " ").trim();
+  function flatten(text) {
+    const bytes = ENCODER.encode(text);
+    return flattenBytes(bytes, 0, bytes.length, true);
   }
 
   /**
-   * Puts a tab after each prefix of a line, such as a rank or a time.
+   * A line with a tab after each of its prefixes, and its content: the line without them.
+   * @typedef {{marked: string, content: string}} NormalisedLine
+   */
+
+  /**
+   * Finds the prefixes of a flat line, such as a rank or a time.
    * @param {string} line
    * @param {RegExp} prefix
+   * @returns {NormalisedLine}
    */
   function markPrefixes(line, prefix) {
-    let marked = "";
+    let prefixes = "";
     for (let count = 0; count < MOST_PREFIXES; count++) {
       const found = prefix.exec(line)?.[0];
       if (!found) break;
-      marked += `${found.trimEnd()}\t`;
+      prefixes += `${found.trimEnd()}\t`;
       line = line.slice(found.length).trimStart();
     }
-    return marked + line;
+    return { marked: prefixes + line, content: line };
   }
 
   /**
@@ -996,22 +1179,139 @@
    * @param {InputLog} input
    */
   function bytesOf({ name, data }) {
-    const given = typeof data === "string" ? new TextEncoder().encode(data) : data;
+    const given = typeof data === "string" ? ENCODER.encode(data) : data;
     if (!ArrayBuffer.isView(given)) {
       throw new TypeError(`${name}: \`data\` must be a string or a Uint8Array`);
     }
     // A plain view of the same memory is faster to slice than Node's Buffer.
     const bytes = new Uint8Array(given.buffer, given.byteOffset, given.byteLength);
+    if (bytes.length > LARGEST_LOG) {
+      throw new TypeError(`${name}: it is larger than 1 GiB. Use faultbook scan`);
+    }
     if (startsWith(bytes, GZIP_MAGIC)) {
       throw new TypeError(`${name}: gunzip this log before you scan it`);
     }
-    const head = String.fromCharCode(...bytes.subarray(0, HEAD_BYTES));
+    const head = Reflect.apply(String.fromCharCode, null, bytes.subarray(0, HEAD_BYTES));
     for (const [packing, start] of Object.entries(PACKED_FORMATS)) {
       if (!start.test(head)) continue;
       const advice = "Unpack it first, or use faultbook scan";
       throw new TypeError(`${name}: it is packed with ${packing}. ${advice}`);
     }
     return bytes;
+  }
+
+  // Two lines have the same *outline* if they differ only in their digits. A long log mostly has
+  // few outlines, so a scan can do much of its work once for each.
+
+  /**
+   * Replaces each digit among four bytes by "0".
+   * @param {number} word
+   */
+  function digitsToZero(word) {
+    // Each sum sets the highest bit of the bytes from "0" on, or from just after "9" on.
+    const ascii = word & 0x7f7f7f7f;
+    const digits = (ascii + 0x50505050) & ~((ascii + 0x46464646) | word) & 0x80808080;
+    return word & ~Math.imul(digits >>> 7, 0x0f);
+  }
+
+  /**
+   * Returns a hash with one more number mixed in.
+   * @param {number} hash
+   * @param {number} number
+   */
+  function mix(hash, number) {
+    const product = Math.imul(hash ^ number, 0x9e3779b1);
+    return product ^ (product >>> 15);
+  }
+
+  /**
+   * Returns an empty cache for lines of a log, by their hashes. Its length is a power of two.
+   * A line takes the place of one with the same slot, which only costs some repeated work.
+   * @param {number} lineCount
+   */
+  function emptyCache(lineCount) {
+    const MOST_BITS = 16;
+    return new Int32Array(1 << Math.min(33 - Math.clz32(lineCount), MOST_BITS)).fill(-1);
+  }
+
+  /** Finds the lines of a log that repeat another one, exactly or in their outline. */
+  class Repeats {
+    /**
+     * @param {{bytes: Uint8Array, starts: Int32Array, ends: Int32Array, lineCount: number}} log
+     * @param {boolean} isExact
+     */
+    constructor({ bytes, starts, ends, lineCount }, isExact) {
+      this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+      this.starts = starts;
+      this.ends = ends;
+      this.isExact = isExact;
+      /** Lines that it was asked about. */
+      this.cache = emptyCache(lineCount);
+    }
+
+    /**
+     * Returns a line that it was asked about before and that is like this one, or else this one.
+     * @param {number} line
+     */
+    twinOf(line) {
+      const { view, cache, isExact } = this;
+      const end = this.ends[line];
+      let hash = end - this.starts[line];
+      for (let offset = this.starts[line]; offset + 4 <= end; offset += 4) {
+        const word = view.getInt32(offset, true);
+        hash = mix(hash, isExact ? word : digitsToZero(word));
+      }
+      const slot = hash & (cache.length - 1);
+      if (cache[slot] < 0 || !this.areAlike(line, cache[slot])) cache[slot] = line;
+      return cache[slot];
+    }
+
+    /**
+     * Compares two lines, four bytes at a time.
+     * @param {number} line
+     * @param {number} other
+     */
+    areAlike(line, other) {
+      const { view, starts, ends, isExact } = this;
+      const end = ends[line];
+      const distance = starts[other] - starts[line];
+      if (ends[other] - end !== distance) return false;
+      for (let at = starts[line]; at < end; ) {
+        const isWord = at + 4 <= end;
+        const a = isWord ? view.getInt32(at, true) : view.getUint8(at);
+        const b = isWord ? view.getInt32(at + distance, true) : view.getUint8(at + distance);
+        if (a !== b && (isExact || digitsToZero(a) !== digitsToZero(b))) return false;
+        at += isWord ? 4 : 1;
+      }
+      return true;
+    }
+  }
+
+  /**
+   * Returns a number for the outline of each line: the index of an early line with that outline.
+   * @param {Log} log
+   */
+  function findOutlines(log) {
+    const repeats = new Repeats(log, false);
+    const outlines = new Int32Array(log.lineCount);
+    // An outline is mostly followed by the same one as last time. That guess saves a hash.
+    const successors = new Int32Array(log.lineCount);
+    for (let line = 1; line < outlines.length; line++) {
+      const guess = successors[outlines[line - 1]];
+      outlines[line] = repeats.areAlike(line, guess) ? guess : repeats.twinOf(line);
+      successors[outlines[line - 1]] = outlines[line];
+    }
+    return outlines;
+  }
+
+  /**
+   * Returns a copy of a list with twice the room.
+   * @param {Int32Array} list
+   */
+  function doubled(list) {
+    const larger = new Int32Array(2 * list.length);
+    larger.set(list);
+    return larger;
   }
 
   /**
@@ -1026,35 +1326,60 @@
      */
     constructor(name, bytes, prefix) {
       this.name = name;
-      this.bytes = dropNoise(toUtf8(bytes));
+      this.bytes = toUtf8(bytes);
       this.prefix = prefix;
-      /** @type {number[]} The offset in `bytes` at which each line starts. */
-      this.starts = [];
-      /** @type {number[]} The offset just after each line. */
-      this.ends = [];
-      /** @type {number[]} The number of each line, which the parts of a folded line share. */
-      this.numbers = [];
-      this.split();
-      this.lineCount = this.starts.length;
-      /** @type {(string | undefined)[]} */
-      this.normalisedLines = new Array(this.lineCount);
+      this.lineCount = 0;
+      /** The offset in `bytes` at which each line starts. These three lists have spare room. */
+      this.starts = new Int32Array(16 + (bytes.length >>> 6));
+      /** The offset just after each line. */
+      this.ends = new Int32Array(this.starts.length);
+      /** The number of each line, which the parts of a folded line share. */
+      this.numbers = new Int32Array(this.starts.length);
+      /** @type {number[]} The lines with a letter that suggests another language than English. */
+      this.foreignLines = [];
+      // Most logs have no noise, so it is only deleted when it turns up.
+      if (!this.split(true)) {
+        this.bytes = dropNoise(this.bytes);
+        this.lineCount = 0;
+        this.foreignLines = [];
+        this.split(false);
+      }
+      this.copies = new Repeats(this, true);
+      /** @type {(NormalisedLine | undefined)[]} */
+      this.normalisedLines = new Array(this.lineCount).fill(undefined);
       /** @type {Map<number, string>} What was printed on the lines that were put into English. */
       this.replacedLines = new Map();
     }
 
-    /** Finds the lines. A carriage return starts one too, but does not raise the line number. */
-    split() {
+    /**
+     * Finds the lines. A carriage return starts one too, but does not raise the line number.
+     * @param {boolean} stopsAtNoise Whether to give up and return false at a NUL or escape byte.
+     */
+    split(stopsAtNoise) {
       const { bytes } = this;
+      const { length } = bytes;
+      const view = new DataView(bytes.buffer, bytes.byteOffset, length);
       let number = 1;
-      for (let start = 0; start <= bytes.length; ) {
-        const end = endOfPiece(bytes, start);
-        const endsLog = end === bytes.length;
+      let start = 0;
+      let isForeign = false;
+      for (let end = 0; end <= length; end++) {
+        end = nextUnusualByte(view, end, length);
+        const byte = end < length ? bytes[end] : LINE_FEED;
+        if (byte !== LINE_FEED && byte !== CARRIAGE_RETURN) {
+          if (stopsAtNoise && (byte === NUL || byte === ESCAPE)) return false;
+          if (startsForeignLetter(byte)) isForeign = true;
+          continue;
+        }
+        const firstLine = this.lineCount;
         // An empty piece after a carriage return is dropped, unless it ends the log.
-        const isDropped = start === end && !endsLog && bytes[start - 1] === CARRIAGE_RETURN;
-        if (!isDropped) this.addPiece(start, end, number);
-        if (!endsLog && bytes[end] === LINE_FEED) number++;
+        const followsReturn = start > 0 && bytes[start - 1] === CARRIAGE_RETURN;
+        if (start < end || end === length || !followsReturn) this.addPiece(start, end, number);
+        if (isForeign) this.noteForeignLines(firstLine);
+        if (byte === LINE_FEED) number++;
         start = end + 1;
+        isForeign = false;
       }
+      return true;
     }
 
     /**
@@ -1079,53 +1404,54 @@
      * @param {number} number
      */
     addLine(start, end, number) {
-      this.starts.push(start);
-      this.ends.push(end);
-      this.numbers.push(number);
-    }
-
-    /** Returns the lines with a letter that suggests another language than English. */
-    foreignLines() {
-      const { bytes } = this;
-      const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-      const lines = [];
-      for (let offset = 0; offset < bytes.length; offset++) {
-        // This passes over ASCII four bytes at a time.
-        while (offset + 4 < bytes.length && !(words.getUint32(offset) & 0x80808080)) offset += 4;
-        if (!startsForeignLetter(bytes[offset])) continue;
-        const line = firstAtLeast(this.ends, offset + 1);
-        lines.push(line);
-        offset = this.ends[line] - 1;
+      const line = this.lineCount++;
+      if (line === this.starts.length) {
+        this.starts = doubled(this.starts);
+        this.ends = doubled(this.ends);
+        this.numbers = doubled(this.numbers);
       }
-      return lines;
+      this.starts[line] = start;
+      this.ends[line] = end;
+      this.numbers[line] = number;
     }
 
     /**
-     * Gives some lines another text to be matched. Their originals stay.
+     * Notes which of the lines from `first` on have a foreign letter.
+     * @param {number} first
+     */
+    noteForeignLines(first) {
+      for (let line = first; line < this.lineCount; line++) {
+        if (this.bytesOf(line).some(startsForeignLetter)) this.foreignLines.push(line);
+      }
+    }
+
+    /**
+     * Gives some lines another text to be matched. It is stored after the log's own bytes.
+     * No line may have been normalised yet.
      * @param {Map<number, string>} english
      */
     putIntoEnglish(english) {
-      const pieces = this.starts.map((start, line) => this.bytes.subarray(start, this.ends[line]));
+      const added = ENCODER.encode(`${[...english.values()].join("\n")}\n`);
+      const bytes = new Uint8Array(this.bytes.length + added.length);
+      let start = this.bytes.length;
+      bytes.set(this.bytes);
+      bytes.set(added, start);
       for (const [line, text] of english) {
         this.replacedLines.set(line, this.original(line));
-        this.normalisedLines[line] = undefined;
-        pieces[line] = new TextEncoder().encode(text);
+        this.starts[line] = start;
+        this.ends[line] = start + ENCODER.encode(text).length;
+        start = this.ends[line] + 1;
       }
-      const length = pieces.reduce((sum, piece) => sum + piece.length + 1, 0);
-      this.bytes = new Uint8Array(length).fill(LINE_FEED);
-      for (const [line, piece] of pieces.entries()) {
-        this.starts[line] = line === 0 ? 0 : this.ends[line - 1] + 1;
-        this.ends[line] = this.starts[line] + piece.length;
-        this.bytes.set(piece, this.starts[line]);
-      }
+      this.bytes = bytes;
+      this.copies = new Repeats(this, true);
     }
 
     /**
      * Returns a line as it is matched, before it is normalised.
      * @param {number} line
      */
-    decoded(line) {
-      return UTF8.decode(this.bytes.subarray(this.starts[line], this.ends[line]));
+    bytesOf(line) {
+      return this.bytes.subarray(this.starts[line], this.ends[line]);
     }
 
     /**
@@ -1133,7 +1459,7 @@
      * @param {number} line
      */
     original(line) {
-      return this.replacedLines.get(line) ?? this.decoded(line);
+      return this.replacedLines.get(line) ?? UTF8.decode(this.bytesOf(line));
     }
 
     /**
@@ -1148,16 +1474,34 @@
     }
 
     /**
+     * Normalises a line, unless it or a copy of it has been normalised before.
+     * @param {number} line
+     */
+    normalise(line) {
+      let normalised = this.normalisedLines[this.copies.twinOf(line)];
+      if (!normalised) {
+        const flat = flattenBytes(this.bytes, this.starts[line], this.ends[line], false);
+        normalised = markPrefixes(flat, this.prefix);
+      }
+      this.normalisedLines[line] = normalised;
+      return normalised;
+    }
+
+    /**
      * Returns a normalised line, with a tab after each of its prefixes.
      * @param {number} line
      */
     normalised(line) {
-      let marked = this.normalisedLines[line];
-      if (marked === undefined) {
-        marked = markPrefixes(flatten(this.decoded(line)), this.prefix);
-        this.normalisedLines[line] = marked;
-      }
-      return marked;
+      return (this.normalisedLines[line] ?? this.normalise(line)).marked;
+    }
+
+    /**
+     * Returns the prefixes of a normalised line.
+     * @param {number} line
+     */
+    prefixes(line) {
+      const marked = this.normalised(line);
+      return marked.slice(0, marked.length - this.content(line).length);
     }
 
     /**
@@ -1165,8 +1509,7 @@
      * @param {number} line
      */
     content(line) {
-      const marked = this.normalised(line);
-      return marked.slice(marked.lastIndexOf("\t") + 1);
+      return (this.normalisedLines[line] ?? this.normalise(line)).content;
     }
   }
 
@@ -1224,7 +1567,7 @@
    * @param {string} name
    */
   function utf8SortKey(name) {
-    return String.fromCharCode(...new TextEncoder().encode(name));
+    return String.fromCharCode(...ENCODER.encode(name));
   }
 
   /**
@@ -1235,7 +1578,7 @@
   function readLogs(inputs, pack) {
     const keyed = [...inputs].map((input) => ({ input, key: utf8SortKey(input.name) }));
     keyed.sort((a, b) => compareText(a.key, b.key));
-    return keyed.map(({ input }) => new Log(input.name, bytesOf(input), pack.prefix));
+    return Array.from(keyed, ({ input }) => new Log(input.name, bytesOf(input), pack.prefix));
   }
 
   /** @typedef {(bytes: number) => void} Advance Counts the bytes that one pass has dealt with. */
@@ -1290,249 +1633,546 @@
 
   // ---- Observe: find which messages are in the logs, and where ----
 
-  // Running every regex over a whole log would be slow. So one pass over its bytes finds the lines
-  // where each phrase starts, and a regex runs only around those. That pass ignores blanks, as a
-  // space in a phrase can stand for nothing.
+  // Running every regex over a whole log would be slow. So a scan narrows the search in steps:
+  //
+  // 1. A phrase has one or more *terms*: stretches that stand in a log's bytes as they are, but for
+  //    blanks and line breaks. A few characters of each term are its *key*.
+  // 2. A pass over a line keeps a hash of the last few characters, and looks it up among the keys.
+  //    Where it finds one, it compares the whole term. A line that repeats an outline is skipped.
+  // 3. A regex runs only on the lines that are near all the terms of one of its phrases.
+  //
+  // These steps may let through a line that has no match, but never leave out one that has.
 
-  /** A phrase is found by its key, which is at most this many of its first characters. */
-  const LONGEST_KEY = 8;
   /** The most lines that are searched at a time. It limits the size of a passage. */
   const LONGEST_RUN = 1000;
+  /** If a signature's phrases leave more lines than this, its other words are looked for too. */
+  const MANY_LINES = 200;
   /** Two spaces stand for any text, and normalising can make or change the other characters. */
   const UNKNOWN_TEXT = / {2}|[^ ->@-[\]-~]/;
-  /** The words of one or two characters at the start of a phrase. */
-  const SHORT_FIRST_WORDS = /^(?:[^ ]{1,2} )+/;
-  const QUESTION_MARK = 0x3f;
-  const BACKSLASH = 0x5c;
-  const SMALL_N = 0x6e;
-  const DELETE = 0x7f;
-  const NO_KEY = -1;
-  // In a row of a `KeyFinder`, these cells are for ignored bytes and for other bytes in no key.
-  const IGNORED_CELL = 1;
-  const OTHER_CELL = 2;
+  /**
+   * The forms of a key, best first. It has 4 to 8 characters, and no line can break in the first 3.
+   * Letters are better than signs, because logs are full of lines such as "========".
+   */
+  const KEY_FORMS = [
+    /[A-Za-z][^ ]{5} [^ ]{2}/,
+    /[A-Za-z][^ ]{7}/,
+    /[A-Za-z][^ ]{2}(?: ?[^ ]){5}/,
+    /[A-Za-z][^ ]{3,7}$/,
+    /[^ ]{3}(?: ?[^ ]){1,5}/,
+  ];
+  /**
+   * What each byte counts as in a term. All digits count as "0", so lines with one outline have the
+   * same terms. NUL means that it is ignored, as a space in a phrase can stand for nothing.
+   */
+  const COUNTS_AS = new Uint8Array(256).map((_zero, byte) => {
+    const isPlain = byte > SPACE && byte < DELETE && byte !== QUESTION_MARK && byte !== BACKSLASH;
+    return isPlain ? digitsToZero(byte) : NUL;
+  });
+  /** Each character moves the hash up by this many bits. So the hash forgets all but the last 8. */
+  const BITS_PER_CHARACTER = 4;
+  /** The bits of a hash that make the slot of a whole key. */
+  const SLOT_BITS = 20;
+  /** For each byte, how far it moves the hash, and the well-mixed bits that it then flips. */
+  const SHIFTS = COUNTS_AS.map((character) => (character === NUL ? 0 : BITS_PER_CHARACTER));
+  const FLIPS = Int32Array.from(COUNTS_AS, (character) => mix(mix(0, character), 0));
 
   /**
-   * Tells whether the search for phrases passes over a byte. Such bytes are in no key.
+   * Returns a hash of characters, with one more byte. An ignored byte does not change it.
+   * @param {number} hash
    * @param {number} byte
    */
-  function isIgnored(byte) {
-    return byte <= SPACE || byte >= DELETE || byte === QUESTION_MARK || byte === BACKSLASH;
+  function roll(hash, byte) {
+    return (hash << SHIFTS[byte]) ^ FLIPS[byte];
   }
 
   /**
-   * Returns the offset of the next byte of a line that is not ignored, or else the line's end.
+   * A stretch of one or more phrases.
+   * @typedef {object} Term
+   * @property {number} number
+   * @property {string} text Its digits are all "0".
+   * @property {{pattern: Pattern, terms: Term[]}[]} phrases Those whose first term it is.
+   */
+
+  /**
+   * A few characters of a term.
+   * @typedef {object} Key
+   * @property {Term} term
+   * @property {number} end The index in the term's text just after the key.
+   * @property {number} hash
+   * @property {number} mask The bits of a hash that depend only on as many characters as it has.
+   * @property {Key | undefined} next Another key in the same slot.
+   */
+
+  /**
+   * Tells whether `text` up to the index `end` can stand just before an offset of a line.
    * @param {Log} log
    * @param {number} line
    * @param {number} offset
+   * @param {string} text
+   * @param {number} end
+   * @param {boolean} hasWrapped After one line break, the text before a space is not compared.
+   * @returns {boolean}
    */
-  function skipIgnored({ bytes, ends }, line, offset) {
-    for (; offset < ends[line] && isIgnored(bytes[offset]); offset++) {
-      if (bytes[offset] === BACKSLASH && bytes[offset + 1] === SMALL_N) offset++;
+  function canPrecede(log, line, offset, text, end, hasWrapped) {
+    const { bytes } = log;
+    const start = log.starts[line];
+    for (let index = end - 1; index >= 0; index--) {
+      const character = text.charCodeAt(index);
+      if (character === SPACE) {
+        if (hasWrapped) return true;
+        // The space may be a line break. What stands before it on this line is then a prefix.
+        if (line > 0 && canPrecede(log, line - 1, log.ends[line - 1], text, index, true)) {
+          return true;
+        }
+        continue;
+      }
+      for (offset--; offset >= start; offset--) {
+        const isBlank = offset > start && endsEscapedBreak(bytes[offset - 1], bytes[offset]);
+        if (!isBlank && COUNTS_AS[bytes[offset]] !== NUL) break;
+      }
+      if (offset < start || COUNTS_AS[bytes[offset]] !== character) return false;
     }
-    return Math.min(offset, ends[line]);
+    return true;
   }
 
   /**
-   * Tells whether the rest of a phrase can follow at an offset of a line.
+   * Tells whether `text` from the index `start` on can stand at an offset of a line, after a key.
    * @param {Log} log
    * @param {number} line
    * @param {number} offset
-   * @param {string} rest
+   * @param {string} text
+   * @param {number} start
    */
-  function canFollow(log, line, offset, rest) {
+  function canFollow(log, line, offset, text, start) {
+    const { bytes } = log;
     const end = log.ends[line];
-    for (let index = 0; index < rest.length; index++) {
-      offset = skipIgnored(log, line, offset);
-      const character = rest.charCodeAt(index);
+    for (let index = start; index < text.length; index++) {
+      for (; offset < end; offset++) {
+        const isBlank = endsEscapedBreak(bytes[offset - 1], bytes[offset]);
+        if (!isBlank && COUNTS_AS[bytes[offset]] !== NUL) break;
+      }
+      const character = text.charCodeAt(index);
       if (character !== SPACE) {
-        if (offset === end || log.bytes[offset] !== character) return false;
+        if (offset === end || COUNTS_AS[bytes[offset]] !== character) return false;
         offset++;
       } else if (offset === end) {
         // The space is a line break. The next word stands somewhere after the prefixes.
-        const [, word] = rest.slice(index).split(" ", 2);
-        return line + 1 < log.lineCount && log.normalised(line + 1).includes(word);
+        return line + 1 < log.lineCount && hasWord(log, line + 1, text, index + 1);
       }
     }
     return true;
   }
 
   /**
-   * Finds many keys in one pass over a line, by the algorithm of Aho and Corasick.
-   *
-   * A state stands for the start of a key. After each byte, the finder is in the state of the
-   * longest such start that the text ends with. Each state has a row in `table`, and is known by
-   * the offset of that row. The row's first cell holds the longest key that ends there. The other
-   * cells hold the next state for each byte.
+   * Tells whether a line has the word that starts at an index of `text`.
+   * @param {Log} log
+   * @param {number} line
+   * @param {string} text
+   * @param {number} start
    */
-  class KeyFinder {
-    /** @param {string[]} keys */
-    constructor(keys) {
-      /** The cell of each byte in a row. */
-      this.cells = new Uint8Array(256).map((_cell, byte) =>
-        isIgnored(byte) ? IGNORED_CELL : OTHER_CELL,
-      );
-      this.width = OTHER_CELL + 1;
-      const characters = keys.join("");
-      for (const character of new Set(characters.replace(/\n/g, ""))) {
-        this.cells[character.charCodeAt(0)] = this.width++;
+  function hasWord({ bytes, starts, ends }, line, text, start) {
+    let length = 1;
+    while (start + length < text.length && text.charCodeAt(start + length) !== SPACE) length++;
+    const first = text.charCodeAt(start);
+    for (let offset = starts[line], last = ends[line] - length; offset <= last; offset++) {
+      if (COUNTS_AS[bytes[offset]] !== first) continue;
+      let same = 0;
+      while (COUNTS_AS[bytes[offset + same]] === text.charCodeAt(start + same)) {
+        if (++same === length) return true;
       }
-      this.cells[LINE_FEED] = this.width++;
+    }
+    return false;
+  }
 
-      /** For each key, the next shorter key that it ends with. */
-      this.shorterKeys = new Int32Array(keys.length);
-      this.table = new Int32Array((1 + characters.length) * this.width);
-      this.table[0] = NO_KEY;
-      this.lastState = 0;
-      const states = keys.map(() => 0);
-      for (let index = 0; index < LONGEST_KEY; index++) this.addStates(keys, index, states);
+  /** A hash table of keys. A key's slot is some of the bits of its hash. */
+  class KeyTable {
+    /**
+     * @param {number} lowestBit
+     * @param {number} bits
+     */
+    constructor(lowestBit, bits) {
+      this.lowestBit = lowestBit;
+      this.lastSlot = (1 << bits) - 1;
+      /** One bit for each slot that has a key. It is small, to stay in the processor's cache. */
+      this.used = new Int32Array(1 << (bits - 5));
+      /** @type {Map<number, Key>} The first key in each slot. */
+      this.slots = new Map();
     }
 
     /**
-     * Adds the states for one more character of each key, and moves the keys' `states` to them.
-     * @param {string[]} keys
-     * @param {number} index
-     * @param {number[]} states
+     * Adds a key. A short one takes a slot for each value of the bits that it leaves open.
+     * @param {Term} term
+     * @param {number} end
+     * @param {number} hash
+     * @param {number} mask
      */
-    addStates(keys, index, states) {
-      const { cells, table, width } = this;
-      const lastOldState = this.lastState;
-      /** @type {number[]} For each new state, where its character led before. */
-      const fallbacks = [];
-      for (let key = 0; key < keys.length; key++) {
-        if (index >= keys[key].length) continue;
-        const cell = states[key] + cells[keys[key].charCodeAt(index)];
-        if (table[cell] <= lastOldState) {
-          fallbacks.push(table[cell]);
-          this.lastState += width;
-          table[cell] = this.lastState;
-        }
-        states[key] = table[cell];
-      }
-      // Where no key goes on, a state acts as the next shorter start that it ends with.
-      let state = lastOldState;
-      for (const fallback of fallbacks) {
-        state += width;
-        table.copyWithin(state, fallback, fallback + width);
-        table[state + IGNORED_CELL] = state;
-      }
-      for (let key = 0; key < keys.length; key++) {
-        if (index !== keys[key].length - 1) continue;
-        this.shorterKeys[key] = table[states[key]];
-        table[states[key]] = key;
+    add(term, end, hash, mask) {
+      const { lowestBit, lastSlot } = this;
+      const known = (mask >>> lowestBit) & lastSlot;
+      for (let slot = (hash >>> lowestBit) & known; slot <= lastSlot; slot += known + 1) {
+        this.slots.set(slot, { term, end, hash, mask, next: this.slots.get(slot) });
+        this.used[slot >> 5] |= 1 << (slot & 31);
       }
     }
 
     /**
-     * Reports each key in a line, with the offset just after it. A line feed stands for its end.
-     * @param {Log} log
-     * @param {number} line
-     * @param {(key: number, line: number, offset: number) => void} onKey
+     * Returns the first key in the slot of a hash.
+     * @param {number} hash
      */
-    search({ bytes, starts, ends }, line, onKey) {
-      const { cells, table, shorterKeys } = this;
-      const end = ends[line];
-      let state = 0;
-      for (let offset = starts[line]; offset < end; offset++) {
-        const byte = bytes[offset];
-        if (byte === BACKSLASH && bytes[offset + 1] === SMALL_N) offset++;
-        state = table[state + cells[byte]];
-        if (table[state] === NO_KEY || cells[byte] === IGNORED_CELL) continue;
-        for (let key = table[state]; key !== NO_KEY; key = shorterKeys[key]) {
-          onKey(key, line, offset + 1);
-        }
-      }
-      state = table[state + cells[LINE_FEED]];
-      for (let key = table[state]; key !== NO_KEY; key = shorterKeys[key]) onKey(key, line, end);
+    firstAt(hash) {
+      const slot = (hash >>> this.lowestBit) & this.lastSlot;
+      return bitAt(this.used, slot) ? this.slots.get(slot) : undefined;
     }
   }
 
   /**
-   * Returns the longest part of a phrase that stands in a log's bytes as it is, but for blanks.
-   * @param {string} phrase
+   * Returns one bit of a set of bits.
+   * @param {Int32Array} bits
+   * @param {number} index
    */
-  function longestStretch(phrase) {
-    let longest = "";
-    for (const stretch of phrase.split(UNKNOWN_TEXT)) {
-      if (stretch.trim().length > longest.length) longest = stretch.trim();
-    }
-    // Many lines end with a word as short as ":", and each would look like a wrapped phrase.
-    return longest.replace(SHORT_FIRST_WORDS, "");
+  function bitAt(bits, index) {
+    return (bits[index >> 5] >>> (index & 31)) & 1;
   }
 
-  /**
-   * A phrase of a pattern, by what follows its key.
-   * @typedef {{pattern: Pattern, rest: string}} PhraseRest
-   */
-
-  /** An index that finds the lines where a match of each pattern can start. */
+  /** An index of the terms of some patterns. */
   class PhraseIndex {
     /** @param {Pattern[]} indexed */
     constructor(indexed) {
-      /** @type {Pattern[]} Those that can match without any phrase, so on every line. */
+      /** The keys of 8 characters. The highest bits of a hash depend on all of them. */
+      this.longKeys = new KeyTable(32 - SLOT_BITS, SLOT_BITS);
+      /** The shorter keys. The lowest bits of a hash depend only on the last few characters. */
+      this.shortKeys = new KeyTable(0, SLOT_BITS);
+      /** The starts of keys that a line break can cut off, by their last 4 characters. */
+      this.cutKeys = new KeyTable(0, 4 * BITS_PER_CHARACTER);
+      /** @type {Map<string, Term>} */
+      this.terms = new Map();
+      /** @type {Map<string, number>} How many keys have each beginning. */
+      this.beginnings = new Map();
+      /** @type {Pattern[]} Those that can match without any term, so on every line. */
       this.unindexed = [];
-      /** @type {Map<string, PhraseRest[]>} */
-      const byKey = new Map();
-      for (const pattern of indexed) {
-        const stretches = (pattern.spec.phrases ?? []).map(longestStretch);
-        if (stretches.length === 0 || stretches.includes("")) this.unindexed.push(pattern);
-        else for (const stretch of stretches) fileUnderKeys(pattern, stretch, byKey);
+      for (const pattern of indexed) this.addPattern(pattern);
+    }
+
+    /** @param {Pattern} pattern */
+    addPattern(pattern) {
+      const phrases = pattern.phrases.map((phrase) => this.termsOf(phrase));
+      if (phrases.length === 0 || phrases.some((terms) => terms.length === 0)) {
+        this.unindexed.push(pattern);
+        return;
       }
-      this.finder = new KeyFinder([...byKey.keys()]);
-      this.rests = [...byKey.values()];
+      phrases.forEach((terms) => terms[0].phrases.push({ pattern, terms }));
     }
 
     /**
-     * Returns, for each pattern that may match, ascending runs of lines to search.
+     * Returns the terms of a phrase. A stretch that is too short for a key is left out.
+     * @param {string} phrase
+     */
+    termsOf(phrase) {
+      const stretches = phrase.replace(/[1-9]/g, "0").split(UNKNOWN_TEXT);
+      const terms = [];
+      for (let index = 0; index < stretches.length; index++) {
+        const text = stretches[index].trim();
+        const term = this.terms.get(text) ?? this.addTerm(text);
+        if (term) terms.push(term);
+      }
+      return terms;
+    }
+
+    /**
+     * Returns a term's key, as a match. It avoids a beginning that several keys have already,
+     * such as "Unknown", because all their terms must be compared wherever it stands.
+     * @param {string} text
+     */
+    chooseKey(text) {
+      const BEGINNING = 5;
+      let best;
+      let fewest = Infinity;
+      for (let form = 0; form < KEY_FORMS.length && fewest > 1; form++) {
+        const match = KEY_FORMS[form].exec(text);
+        if (!match) continue;
+        const others = this.beginnings.get(match[0].slice(0, BEGINNING)) ?? 0;
+        if (others >= fewest) continue;
+        best = match;
+        fewest = others;
+      }
+      if (best) this.beginnings.set(best[0].slice(0, BEGINNING), fewest + 1);
+      return best;
+    }
+
+    /**
+     * Makes a term, and files it under its key and under each start of that key before a space.
+     * @param {string} text
+     */
+    addTerm(text) {
+      const match = this.chooseKey(text);
+      if (!match) return undefined;
+      /** @type {Term} */
+      const term = { number: this.terms.size, text, phrases: [] };
+      this.terms.set(text, term);
+
+      const end = match.index + match[0].length;
+      let hash = 0;
+      let mask = 0;
+      for (let index = match.index; index < end; index++) {
+        const character = text.charCodeAt(index);
+        if (character === SPACE) {
+          this.cutKeys.add(term, index, hash, mask);
+        } else {
+          hash = roll(hash, character);
+          mask = ~(~mask << BITS_PER_CHARACTER);
+        }
+      }
+      const table = mask === ~0 ? this.longKeys : this.shortKeys;
+      table.add(term, end, hash, mask);
+      return term;
+    }
+  }
+
+  /** Finds the lines of one log that have each term. */
+  class TermFinder {
+    /**
+     * @param {PhraseIndex} index
+     * @param {Log} log
+     */
+    constructor(index, log) {
+      this.index = index;
+      this.log = log;
+      /** @type {Map<Term, number[]>} The lines that have each term, in order. */
+      this.lines = new Map();
+      /** For each term, one more than the last line where a search found it. */
+      this.foundBefore = new Int32Array(index.terms.size);
+      this.outlines = findOutlines(log);
+      /** 1 for each outline in which a search found a key. */
+      this.hasKey = new Uint8Array(log.lineCount);
+      /** Searched lines, by a hash of their own and their neighbours' outlines. */
+      this.searched = emptyCache(log.lineCount);
+      /** @type {Map<number, number[][]>} For each searched line with terms, their `lines`. */
+      this.listsOf = new Map();
+    }
+
+    /**
+     * Finds the terms of the lines from `first` to `last`.
+     * @param {number} first
+     * @param {number} last
+     */
+    addLines(first, last) {
+      const { outlines, hasKey } = this;
+      for (let line = first; line <= last; line++) {
+        if (outlines[line] !== line && !hasKey[outlines[line]]) continue;
+        const twin = this.twinOf(line);
+        if (twin === line) this.searchLine(line);
+        else this.listsOf.get(twin)?.forEach((lines) => lines.push(line));
+      }
+    }
+
+    /**
+     * Returns a searched line that must have the same terms as this one, or else this one.
+     * A term can wrap, so the lines above and below must have the same outlines too.
+     * @param {number} line
+     */
+    twinOf(line) {
+      const { outlines, searched } = this;
+      if (line === 0 || line === outlines.length - 1) return line;
+      const above = outlines[line - 1];
+      const below = outlines[line + 1];
+      const slot = mix(mix(mix(0, above), outlines[line]), below) & (searched.length - 1);
+      const other = searched[slot];
+      const isAlike = other > 0 && outlines[other] === outlines[line];
+      if (isAlike && outlines[other - 1] === above && outlines[other + 1] === below) return other;
+      searched[slot] = line;
+      return line;
+    }
+
+    /**
+     * Finds the terms of a line. Most bytes only pass through the first half of the loop.
+     * @param {number} line
+     */
+    searchLine(line) {
+      const { bytes, starts, ends } = this.log;
+      const { longKeys, shortKeys, cutKeys } = this.index;
+      const usedLong = longKeys.used;
+      const usedShort = shortKeys.used;
+      const end = ends[line];
+      let hash = 0;
+      let previous = NUL;
+      // A line such as "=========" has the same hash again and again. One success is enough.
+      let doneWith = 0;
+      for (let offset = starts[line]; offset < end; offset++) {
+        const byte = bytes[offset];
+        const isBlank = endsEscapedBreak(previous, byte);
+        previous = byte;
+        if (isBlank) continue;
+        hash = roll(hash, byte);
+        const longSlot = hash >>> (32 - SLOT_BITS);
+        const shortSlot = hash & ((1 << SLOT_BITS) - 1);
+        if ((bitAt(usedLong, longSlot) | bitAt(usedShort, shortSlot)) === 0) continue;
+
+        if (SHIFTS[byte] === 0 || (hash === doneWith && hash !== 0)) continue;
+        const hasAllLong = this.tryKeys(longKeys, hash, line, offset + 1);
+        const hasAllShort = this.tryKeys(shortKeys, hash, line, offset + 1);
+        if (hasAllLong && hasAllShort) doneWith = hash;
+      }
+      this.tryKeys(cutKeys, hash, line, end);
+    }
+
+    /**
+     * Compares the terms whose keys end at an offset of a line. Tells whether it has them all.
+     * @param {KeyTable} table
+     * @param {number} hash
+     * @param {number} line
+     * @param {number} offset
+     */
+    tryKeys(table, hash, line, offset) {
+      const { log } = this;
+      let hasAll = true;
+      for (let key = table.firstAt(hash); key; key = key.next) {
+        if (((hash ^ key.hash) & key.mask) !== 0) continue;
+        this.hasKey[this.outlines[line]] = 1;
+        const { term, end } = key;
+        if (this.foundBefore[term.number] > line) continue;
+        const fits =
+          canFollow(log, line, offset, term.text, end) &&
+          canPrecede(log, line, offset, term.text, end, false);
+        if (fits) this.note(term, line);
+        else hasAll = false;
+      }
+      return hasAll;
+    }
+
+    /**
+     * Notes that a search found a term on a line.
+     * @param {Term} term
+     * @param {number} line
+     */
+    note(term, line) {
+      this.foundBefore[term.number] = line + 1;
+      append(this.lines, term, line);
+      append(this.listsOf, line, this.lines.get(term) ?? []);
+    }
+  }
+
+  /** The lines of one log where a match of each pattern can start. */
+  class Candidates {
+    /**
+     * @param {PhraseIndex} index
      * @param {Log} log
      * @param {Advance} advance
      */
-    candidates(log, advance) {
-      /** @type {Map<Pattern, Run[]>} */
-      const found = new Map();
-      for (const pattern of this.unindexed) found.set(pattern, [[0, log.lineCount - 1]]);
-      /** @type {(key: number, line: number, offset: number) => void} */
-      const onKey = (key, line, offset) => {
-        for (const { pattern, rest } of this.rests[key]) {
-          if (canFollow(log, line, offset, rest)) addCandidate(found, pattern, line);
-        }
-      };
-      for (let line = 0; line < log.lineCount; line++) {
-        this.finder.search(log, line, onKey);
-        advance(log.ends[line] + 1 - log.starts[line]);
+    constructor(index, log, advance) {
+      const LINES_PER_STEP = 256;
+      const finder = new TermFinder(index, log);
+      for (let first = 0; first < log.lineCount; first += LINES_PER_STEP) {
+        const last = Math.min(first + LINES_PER_STEP, log.lineCount) - 1;
+        finder.addLines(first, last);
+        advance(log.ends[last] - log.starts[first]);
       }
-      return found;
+      this.log = log;
+      this.outlines = finder.outlines;
+      /** @type {Map<Pattern, number[][][]>} For each phrase that the log has, its terms' lines. */
+      this.phrases = new Map();
+      const { lines } = finder;
+      lines.forEach((_itsLines, first) => {
+        first.phrases.forEach(({ pattern, terms }) => {
+          if (!terms.every((term) => lines.has(term))) return;
+          const lineLists = Array.from(terms, (term) => lines.get(term) ?? []);
+          append(this.phrases, pattern, lineLists);
+        });
+      });
+      /** The patterns that may match somewhere. */
+      this.patterns = new Set([...index.unindexed, ...this.phrases.keys()]);
+    }
+
+    /**
+     * Returns the ascending runs of lines where a pattern's phrases allow a match to start.
+     * @param {Pattern} pattern
+     * @returns {Run[]}
+     */
+    runsOf(pattern) {
+      const phrases = this.phrases.get(pattern);
+      if (!phrases) return this.patterns.has(pattern) ? [[0, this.log.lineCount - 1]] : [];
+      if (phrases.length === 1) return runsNearAll(phrases[0], pattern.span);
+      return mergeRuns(phrases.flatMap((lineLists) => runsNearAll(lineLists, pattern.span)));
+    }
+
+    /**
+     * Returns the runs to search for a signature. A phrase such as "loss" can be on every line of
+     * a log. The other words of the regex, such as "nan", then rule out most of them.
+     * @param {Signature} signature
+     */
+    narrowRunsOf(signature) {
+      const { span, phrases, source } = signature;
+      let runs = this.runsOf(signature);
+      const lineCount = runs.reduce((sum, run) => sum + run[1] - run[0] + 1 + span, 0);
+      if (lineCount <= MANY_LINES) return runs;
+      for (const words of requiredWords(source)) {
+        const others = phrases.filter((phrase) => !words.some((word) => phrase.includes(word)));
+        const saysMore = others.length > 0 || phrases.length === 0;
+        if (saysMore) runs = runsNearAll([this.linesWith(words, runs, span)], span);
+      }
+      return runs;
+    }
+
+    /**
+     * Returns the lines that have one of some words, in some runs or at most `span` below them.
+     * @param {string[]} words They have no digits, so lines with one outline have the same ones.
+     * @param {Run[]} runs
+     * @param {number} span
+     */
+    linesWith(words, runs, span) {
+      const { log, outlines } = this;
+      const [UNKNOWN, PRESENT, ABSENT] = [0, 1, 2];
+      const answers = new Uint8Array(log.lineCount);
+      const lines = [];
+      let line = 0;
+      for (let index = 0; index < runs.length; index++) {
+        const last = Math.min(runs[index][1] + span, log.lineCount - 1);
+        for (line = Math.max(line, runs[index][0]); line <= last; line++) {
+          const outline = outlines[line];
+          if (answers[outline] === UNKNOWN) {
+            const isPresent = words.some((word) => hasWord(log, outline, word, 0));
+            answers[outline] = isPresent ? PRESENT : ABSENT;
+          }
+          if (answers[outline] === PRESENT) lines.push(line);
+        }
+      }
+      return lines;
+    }
+
+    /**
+     * Visits the lines where a match of a pattern can start, in order.
+     * @param {Pattern} pattern
+     * @param {(line: number) => void} visit
+     */
+    eachLineOf(pattern, visit) {
+      this.runsOf(pattern).forEach((run) => {
+        for (let line = run[0]; line <= run[1]; line++) visit(line);
+      });
     }
   }
 
   /**
-   * Files a stretch of a phrase under its key. A line can also break before the key is complete,
-   * so the words before each space are a key too, with a line feed after them.
-   * @param {Pattern} pattern
-   * @param {string} stretch
-   * @param {Map<string, PhraseRest[]>} byKey
+   * Returns ascending runs with all the lines that are at most `span` above a line of each list.
+   * @param {number[][]} lineLists
+   * @param {number} span
    */
-  function fileUnderKeys(pattern, stretch, byKey) {
-    let key = "";
-    let index = 0;
-    for (; index < stretch.length && key.length < LONGEST_KEY; index++) {
-      if (stretch[index] !== " ") key += stretch[index];
-      else append(byKey, `${key}\n`, { pattern, rest: stretch.slice(index) });
+  function runsNearAll(lineLists, span) {
+    const [fewest, ...others] = [...lineLists].sort((a, b) => a.length - b.length);
+    /** @type {Run[]} */
+    const runs = [];
+    for (let index = 0; index < fewest.length; index++) {
+      const last = fewest[index];
+      let first = Math.max(last - span, 0);
+      for (let other = 0; other < others.length && first <= last; other++) {
+        const lines = others[other];
+        const next = firstAtLeast(lines, first);
+        first = next < lines.length ? Math.max(first, lines[next] - span) : last + 1;
+      }
+      if (first > last) continue;
+      const previous = runs.length > 0 ? runs[runs.length - 1] : undefined;
+      if (previous && first <= previous[1] + 1) previous[1] = last;
+      else runs.push([first, last]);
     }
-    append(byKey, key, { pattern, rest: stretch.slice(index) });
-  }
-
-  /**
-   * Adds the lines where a match can start, if its phrase starts on `line`: at most `span` above.
-   * @param {Map<Pattern, Run[]>} found
-   * @param {Pattern} pattern
-   * @param {number} line
-   */
-  function addCandidate(found, pattern, line) {
-    const first = Math.max(line - pattern.span, 0);
-    const runs = found.get(pattern);
-    const previous = runs?.[runs.length - 1];
-    if (previous && first <= previous[1] + 1) previous[1] = line;
-    else append(found, pattern, [first, line]);
+    return runs;
   }
 
   /**
@@ -1543,12 +2183,10 @@
    * @param {Advance} advance
    */
   function candidatesInEnglish({ translations }, index, log, advance) {
-    const candidates = index.candidates(log, advance);
-    const lines = log.foreignLines();
+    const candidates = new Candidates(index, log, advance);
+    const lines = [...log.foreignLines];
     for (const pattern of translations.indexed) {
-      for (const [first, last] of candidates.get(pattern) ?? []) {
-        for (let line = first; line <= last; line++) lines.push(line);
-      }
+      candidates.eachLineOf(pattern, (line) => lines.push(line));
     }
     if (lines.length === 0) return candidates;
     const originals = new Map(lines.map((line) => [line, log.original(line)]));
@@ -1556,42 +2194,67 @@
     if (english.size === 0) return candidates;
     log.putIntoEnglish(english);
     // The first pass has already counted these bytes.
-    return index.candidates(log, () => {});
+    return new Candidates(index, log, () => {});
+  }
+
+  /** One match of a signature, which passed the signature's `with` and `unless`. */
+  class Hit {
+    /**
+     * @param {Signature} signature
+     * @param {RegExpExecArray} match
+     * @param {number} logIndex
+     * @param {number} firstLine
+     * @param {number} lastLine
+     * @param {number} column The offset in its first line where the match starts.
+     */
+    constructor(signature, match, logIndex, firstLine, lastLine, column) {
+      this.signature = signature;
+      this.match = match;
+      this.matched = match[0];
+      this.logIndex = logIndex;
+      this.firstLine = firstLine;
+      this.lastLine = lastLine;
+      this.column = column;
+      /** The text in which the signature's `with` matched. */
+      this.surroundings = "";
+    }
+
+    /**
+     * Returns one of its own captures.
+     * @param {string} name
+     */
+    capture(name) {
+      if (!this.signature.captureNames.includes(name)) return undefined;
+      /** @type {Captures} */
+      const captures = new Map();
+      this.signature.addCaptures(this.match, captures);
+      return captures.get(name);
+    }
+
+    /** Returns its own captures, and then those of `with`. Few hits are ever asked for them. */
+    captures() {
+      /** @type {Captures} */
+      const captures = new Map();
+      this.signature.addCaptures(this.match, captures);
+      if (this.logIndex === LOG_OF_FACTS) return captures;
+      addFirstCaptures(this.signature.required, this.surroundings, captures);
+      return captures;
+    }
   }
 
   /**
-   * One match of a signature, which passed the signature's `with` and `unless`.
-   * @typedef {object} Hit
-   * @property {Signature} signature
-   * @property {number} logIndex
-   * @property {number} firstLine
-   * @property {number} lastLine
-   * @property {number} column The offset in its first line where the match starts.
-   * @property {string} matched
-   * @property {Captures} ownCaptures
-   * @property {Captures} captures Its own captures, and then those of the signature's `with`.
-   */
-
-  /**
-   * Adds the captures of `with` to a match. Returns false if `with` or `unless` rules it out.
+   * Returns the text around a match in which `with` and `unless` are searched for.
    * @param {Hit} match
    * @param {Passage} passage It has all the lines within the signature's reach.
    */
-  function checkSurroundings(match, passage) {
-    const { required, forbidden, within } = match.signature;
+  function surroundingsOf(match, passage) {
+    const { within } = match.signature;
     const reach = CHARACTERS_PER_LINE * (within + 1);
     const matchStart = passage.startOf(match.firstLine) + match.column;
     const matchEnd = matchStart + match.matched.length;
     const start = Math.max(passage.startOf(match.firstLine - within), matchStart - reach);
     const end = Math.min(passage.endOf(match.lastLine + within), matchEnd + reach);
-    const surroundings = passage.text.slice(start, end);
-    match.captures = new Map(match.ownCaptures);
-    for (const pattern of required) {
-      const found = pattern.search(surroundings);
-      if (!found) return false;
-      pattern.addCaptures(found, match.captures);
-    }
-    return !forbidden.some((pattern) => pattern.search(surroundings));
+    return passage.text.slice(start, end);
   }
 
   /**
@@ -1599,9 +2262,10 @@
    * @param {Signature} signature
    * @param {Log} log
    * @param {number} logIndex
-   * @param {Run} run
+   * @param {number} top
+   * @param {number} bottom
    */
-  function findMatches(signature, log, logIndex, [top, bottom]) {
+  function findMatches(signature, log, logIndex, top, bottom) {
     /** @type {Hit[]} */
     const matches = [];
     const passage = new Passage(log, top, bottom + signature.span);
@@ -1610,23 +2274,12 @@
     while (position <= latestStart) {
       const found = signature.exec(passage.text, position);
       if (!found || found.index > latestStart) break;
-      const [matched] = found;
       const start = found.index;
-      const end = start + matched.length;
+      const end = start + found[0].length;
       const firstLine = passage.lineAt(start);
-      /** @type {Captures} */
-      const captures = new Map();
-      signature.addCaptures(found, captures);
-      matches.push({
-        signature,
-        logIndex,
-        firstLine,
-        lastLine: passage.lineAt(Math.max(start, end - 1)),
-        column: start - passage.startOf(firstLine),
-        matched,
-        ownCaptures: captures,
-        captures,
-      });
+      const lastLine = passage.lineAt(Math.max(start, end - 1));
+      const column = start - passage.startOf(firstLine);
+      matches.push(new Hit(signature, found, logIndex, firstLine, lastLine, column));
       // Go on after the match, or on the next line if that comes sooner. Always move forward.
       position = Math.max(Math.min(end, passage.startOf(firstLine + 1)), start + 1);
     }
@@ -1634,37 +2287,40 @@
   }
 
   /**
-   * Returns the hits that start in a run of lines. Throws a `PackError` for a bad regex.
+   * Returns those of a signature's matches that pass its `with` and `unless`.
+   * @param {Signature} signature
+   * @param {Log} log
+   * @param {Hit[]} matches
+   */
+  function checkSurroundings({ required, forbidden, span, within }, log, matches) {
+    if (matches.length === 0 || required.length + forbidden.length === 0) return matches;
+    // Compile these regexes now, so that a broken one fails before the first hit.
+    required.concat(forbidden).forEach((pattern) => pattern.regex());
+    const last = matches[matches.length - 1].firstLine + span;
+    const passage = new Passage(log, matches[0].firstLine - within, last + within);
+    if (!required.every((pattern) => pattern.mayMatch(passage.text))) return [];
+    const possible = forbidden.filter((pattern) => pattern.mayMatch(passage.text));
+    return matches.filter((match) => {
+      const text = surroundingsOf(match, passage);
+      match.surroundings = text;
+      return required.every((it) => it.test(text)) && !possible.some((it) => it.test(text));
+    });
+  }
+
+  /**
+   * Adds the hits that start in a run of lines. Throws a `PackError` for a bad regex.
+   * @param {HitsBySignature} found
    * @param {Signature} signature
    * @param {Log} log
    * @param {number} logIndex
    * @param {Run} run
    */
-  function findHits(signature, log, logIndex, run) {
-    const matches = findMatches(signature, log, logIndex, run);
-    const nearby = [...signature.required, ...signature.forbidden];
-    if (matches.length === 0 || nearby.length === 0) return matches;
-    // Compile these regexes now, so that a broken one fails before the first hit.
-    for (const pattern of nearby) pattern.regex();
-    const { span, within } = signature;
-    const last = matches[matches.length - 1].firstLine + span;
-    const passage = new Passage(log, matches[0].firstLine - within, last + within);
-    return matches.filter((match) => checkSurroundings(match, passage));
-  }
-
-  /**
-   * Cuts runs of lines into runs of at most LONGEST_RUN lines.
-   * @param {Run[]} runs
-   */
-  function shortRuns(runs) {
-    /** @type {Run[]} */
-    const short = [];
-    for (const [first, last] of runs) {
-      for (let top = first; top <= last; top += LONGEST_RUN) {
-        short.push([top, Math.min(top + LONGEST_RUN - 1, last)]);
-      }
+  function addHits(found, signature, log, logIndex, run) {
+    for (let top = run[0]; top <= run[1]; top += LONGEST_RUN) {
+      const bottom = Math.min(top + LONGEST_RUN - 1, run[1]);
+      const matches = findMatches(signature, log, logIndex, top, bottom);
+      checkSurroundings(signature, log, matches).forEach((hit) => append(found, signature, hit));
     }
-    return short;
   }
 
   /**
@@ -1674,10 +2330,10 @@
    * @param {Captures} captures
    */
   function addFirstCaptures(places, text, captures) {
-    for (const place of places) {
+    places.forEach((place) => {
       const match = place.exec(text);
       if (match) place.addCaptures(match, captures);
-    }
+    });
   }
 
   /**
@@ -1715,6 +2371,8 @@
       this.inQuotedAside = new Set();
       /** The progress in the log's last 0, 1, 2... lines, as far as it has been needed. */
       this.sumsFromEnd = [0];
+      /** Tells whether a line's content looks like quoted code. */
+      this.isQuotation = remembering((content) => judging.quotes.some((it) => it.test(content)));
     }
 
     /**
@@ -1734,7 +2392,7 @@
      * @param {number} first
      */
     addAside(aside, first) {
-      if (!aside.search(this.log.content(first))) return;
+      if (!aside.test(this.log.content(first))) return;
       const last = this.endOfAside(aside, first);
       for (let line = first; line <= last; line++) {
         this.inAside.add(line);
@@ -1771,9 +2429,7 @@
 
     /** @param {number} line */
     isQuoted(line) {
-      if (this.inQuotedAside.has(line)) return true;
-      const content = this.log.content(line);
-      return this.judging.quotes.some((quote) => quote.test(content));
+      return this.inQuotedAside.has(line) || this.isQuotation(this.log.content(line));
     }
 
     /**
@@ -1844,8 +2500,15 @@
       this.pack = pack;
       this.logs = logs;
       this.facts = facts;
-      this.logPlaces = logs.map((log) => placeOfLog(pack, log));
-      this.candidates = logs.map((log) => candidatesInEnglish(pack, index, log, advance));
+      this.logPlaces = Array.from(logs, (log) => placeOfLog(pack, log));
+      /** Returns the `rank` and `host` that a normalised line gives. */
+      this.placeOfLine = remembering((line) => {
+        /** @type {Captures} */
+        const place = new Map();
+        addFirstCaptures(pack.linePlaces, line, place);
+        return place;
+      });
+      this.candidates = Array.from(logs, (log) => candidatesInEnglish(pack, index, log, advance));
 
       /**
        * For each rule that has a regex which does not compile, the error.
@@ -1859,11 +2522,11 @@
        * @type {HitsBySignature}
        */
       this.hits = new Map();
-      for (const signature of pack.signatures) {
+      for (const signature of [...found.keys()].sort((a, b) => a.number - b.number)) {
         const allowed = found.get(signature)?.filter((hit) => this.marks[hit.logIndex].allows(hit));
         if (allowed?.length) this.hits.set(signature, allowed);
       }
-      this.observeFacts();
+      if (Object.keys(facts).length > 0) this.observeFacts();
     }
 
     /**
@@ -1875,13 +2538,12 @@
       const found = new Map();
       for (const [logIndex, log] of this.logs.entries()) {
         const candidates = this.candidates[logIndex];
-        for (const [pattern, runs] of candidates) {
-          advance(log.bytes.length / candidates.size);
+        for (const pattern of candidates.patterns) {
+          advance(log.bytes.length / candidates.patterns.size);
           if (!(pattern instanceof Signature)) continue;
           try {
-            for (const run of shortRuns(runs)) {
-              for (const hit of findHits(pattern, log, logIndex, run)) append(found, pattern, hit);
-            }
+            const runs = candidates.narrowRunsOf(pattern);
+            runs.forEach((run) => addHits(found, pattern, log, logIndex, run));
           } catch (error) {
             if (!(error instanceof PackError)) throw error;
             this.brokenRules.set(pattern.rule.id, error.message);
@@ -1897,34 +2559,24 @@
      */
     mark(found) {
       const { judging } = this.pack;
-      const marks = this.logs.map((log) => new Marks(judging, log));
-      for (const hits of found.values()) {
-        for (const hit of hits) marks[hit.logIndex].addHit(hit);
-      }
+      const marks = Array.from(this.logs, (log) => new Marks(judging, log));
+      found.forEach((hits) => hits.forEach((hit) => marks[hit.logIndex].addHit(hit)));
       for (const [logIndex, candidates] of this.candidates.entries()) {
-        for (const aside of judging.asides) {
-          for (const [first, last] of candidates.get(aside) ?? []) {
-            for (let line = first; line <= last; line++) marks[logIndex].addAside(aside, line);
-          }
-        }
+        judging.asides.forEach((aside) => {
+          candidates.eachLineOf(aside, (line) => marks[logIndex].addAside(aside, line));
+        });
       }
       return marks;
     }
 
     /** Adds a hit for each signature that matches its fact. */
     observeFacts() {
-      const position = { logIndex: LOG_OF_FACTS, firstLine: 0, lastLine: 0, column: 0 };
       for (const signature of this.pack.factSignatures) {
         const value = ownField(this.facts, signature.spec.fact);
         if (value === undefined) continue;
         try {
           const match = signature.exec(String(value));
-          if (!match) continue;
-          const captures = new Map();
-          signature.addCaptures(match, captures);
-          const [matched] = match;
-          const hit = { signature, ...position, matched, ownCaptures: captures, captures };
-          this.hits.set(signature, [hit]);
+          if (match) this.hits.set(signature, [new Hit(signature, match, LOG_OF_FACTS, 0, 0, 0)]);
         } catch (error) {
           if (!(error instanceof PackError)) throw error;
           this.brokenRules.set(signature.rule.id, error.message);
@@ -1961,31 +2613,28 @@
      */
     placeOf(hit) {
       if (hit.logIndex === LOG_OF_FACTS) return { rank: "", host: "" };
-      const line = this.logs[hit.logIndex].normalised(hit.firstLine);
-      const place = new Map(this.logPlaces[hit.logIndex]);
-      addFirstCaptures(this.pack.linePlaces, line, place);
+      const ofLog = this.logPlaces[hit.logIndex];
+      const ofLine = this.placeOfLine(this.logs[hit.logIndex].normalised(hit.firstLine));
       return {
-        rank: place.get("rank") ?? hit.ownCaptures.get("rank") ?? "",
-        host: place.get("host") ?? hit.ownCaptures.get("host") ?? "",
+        rank: ofLog.get("rank") ?? ofLine.get("rank") ?? hit.capture("rank") ?? "",
+        host: ofLog.get("host") ?? ofLine.get("host") ?? hit.capture("host") ?? "",
       };
     }
 
     /**
-     * Returns the lines of a log that match a nominating clue, each with those clues.
+     * Returns the lines of a log that match a nominating clue, each with the sum of such weights.
      * @param {number} logIndex
      */
-    cluesByLine(logIndex) {
+    clueWeights(logIndex) {
       const log = this.logs[logIndex];
-      /** @type {Map<number, Clue[]>} */
-      const found = new Map();
-      for (const clue of this.pack.nominatingClues) {
-        for (const [first, last] of this.candidates[logIndex].get(clue) ?? []) {
-          for (let line = first; line <= last; line++) {
-            if (clue.exec(log.content(line))) append(found, line, clue);
-          }
-        }
-      }
-      return found;
+      /** @type {Map<number, number>} */
+      const weights = new Map();
+      this.pack.nominatingClues.forEach((clue) => {
+        this.candidates[logIndex].eachLineOf(clue, (line) => {
+          if (clue.test(log.content(line))) addTo(weights, line, clue.weight);
+        });
+      });
+      return weights;
     }
   }
 
@@ -2181,20 +2830,21 @@
    */
   function judgedHits(pack, observed) {
     const silent = isSilent(observed);
+    /** @type {JudgedHit[]} */
     const hits = [];
-    for (const [signature, itsHits] of observed.hits) {
-      if (itsHits.length < (signature.spec.at_least ?? 0)) continue;
-      if (signature.spec.only_if_silent && !silent) continue;
+    observed.hits.forEach((itsHits, signature) => {
+      if (itsHits.length < (signature.spec.at_least ?? 0)) return;
+      if (signature.spec.only_if_silent && !silent) return;
       // The earliest hits alone would not do: a job can survive a message, and later die of it.
       /** @type {Map<number, number>} */
       const kept = new Map();
-      for (const hit of itsHits) {
+      itsHits.forEach((hit) => {
         const progress = observed.progressAfter(hit);
-        if (kept.get(progress) === HITS_PER_PROGRESS) continue;
+        if (kept.get(progress) === HITS_PER_PROGRESS) return;
         addTo(kept, progress, 1);
         hits.push(new JudgedHit(hit, progress, pack.canJudge));
-      }
-    }
+      });
+    });
 
     if (pack.canJudge) {
       decideStandings({ hits, judging: pack.judging, facts: observed.facts, observed });
@@ -2532,7 +3182,7 @@
       // One message often matches two signatures, so a sum would count it twice.
       count: Math.max(...hitLists.map((all) => all.length)),
       explained_by: [],
-      ...ranksAndHosts(observed, hitLists.flat()),
+      ...ranksAndHosts(observed, hitLists),
       evidence: cited.map((hit) => evidenceOf(observed, hit)),
     };
     return { finding, cited };
@@ -2571,7 +3221,7 @@
    */
   function evidenceOf(observed, { hit, isFact, standing }) {
     const shared = {
-      captures: Object.fromEntries(hit.captures),
+      captures: Object.fromEntries(hit.captures()),
       ...(standing === SURVIVED ? { survived: true } : {}),
     };
     if (isFact) {
@@ -2672,11 +3322,12 @@
   function mergeRuns(runs) {
     /** @type {Run[]} */
     const merged = [];
-    for (const [first, last] of [...runs].sort((a, b) => a[0] - b[0])) {
-      const previous = merged[merged.length - 1];
-      if (previous && first <= previous[1] + 1) previous[1] = Math.max(previous[1], last);
-      else merged.push([first, last]);
-    }
+    const sorted = [...runs].sort((a, b) => a[0] - b[0]);
+    sorted.forEach((run) => {
+      const previous = merged.length > 0 ? merged[merged.length - 1] : undefined;
+      if (previous && run[0] <= previous[1] + 1) previous[1] = Math.max(previous[1], run[1]);
+      else merged.push([run[0], run[1]]);
+    });
     return merged;
   }
 
@@ -2702,15 +3353,17 @@
   /**
    * Returns a finding's `ranks` and `hosts`. Either is absent if it would be empty.
    * @param {Observations} observed
-   * @param {Hit[]} hits
+   * @param {Hit[][]} hitLists
    */
-  function ranksAndHosts(observed, hits) {
+  function ranksAndHosts(observed, hitLists) {
     const ranks = new Set();
     const hosts = new Set();
-    for (const hit of hits) {
-      const { rank, host } = observed.placeOf(hit);
-      ranks.add(rank);
-      if (host.length >= 1 && host.length <= LONGEST_HOST) hosts.add(host);
+    for (const hits of hitLists) {
+      hits.forEach((hit) => {
+        const { rank, host } = observed.placeOf(hit);
+        ranks.add(rank);
+        if (host.length >= 1 && host.length <= LONGEST_HOST) hosts.add(host);
+      });
     }
     /** @type {{ranks?: string, hosts?: string[]}} */
     const fields = {};
@@ -2796,7 +3449,7 @@
     for (const clue of pack.clues) {
       if (!clue.reason) continue;
       const { weight } = clue.reason.spec;
-      const banners = nominated.filter((line) => clue.exec(log.content(line)));
+      const banners = nominated.filter((line) => clue.test(log.content(line)));
       for (const banner of banners) {
         const line = reasonUnder(log, banner, clue, clue.reason);
         if (line !== undefined) bonuses.set(line, Math.max(bonuses.get(line) ?? weight, weight));
@@ -2806,22 +3459,22 @@
   }
 
   /**
-   * Yields the lines just above each death, nearest first, each with its bonus.
+   * Adds a bonus to the score of each line just above a death. The nearest gets the first weight.
+   * @param {Map<number, number>} scores
    * @param {Log} log
    * @param {Hit[]} hits
    * @param {number[]} weights
-   * @returns {Generator<[number, number]>}
    */
-  function* deathBonuses(log, hits, weights) {
+  function addDeathBonuses(scores, log, hits, weights) {
     const deaths = hits.map((hit) => hit.firstLine).sort((a, b) => a - b);
-    for (const [index, death] of deaths.entries()) {
-      // Of several deaths close together, only the first counts.
-      if (index > 0 && death - deaths[index - 1] <= NEARBY) continue;
+    // Of several deaths close together, only the first counts.
+    const firsts = deaths.filter((death, at) => at === 0 || death - deaths[at - 1] > NEARBY);
+    for (const death of firsts) {
       const top = Math.max(death - NEARBY, 0);
       let given = 0;
       for (let line = death - 1; line >= top && given < weights.length; line--) {
         if (!/[A-Za-z]/.test(log.content(line))) continue;
-        yield [line, weights[given]];
+        addTo(scores, line, weights[given]);
         given++;
       }
     }
@@ -2844,42 +3497,22 @@
    */
   function nominateLines(pack, observed, logIndex, deaths) {
     const log = observed.logs[logIndex];
-    const cluesByLine = observed.cluesByLine(logIndex);
-    /** @type {Map<number, number>} */
-    const scores = new Map();
-    for (const [line, clues] of cluesByLine) {
-      for (const clue of clues) addTo(scores, line, clue.weight);
-    }
-    for (const [line, bonus] of reasonBonuses(pack, log, [...cluesByLine.keys()])) {
-      addTo(scores, line, bonus);
-    }
-    const beforeSymptom = pack.suspectSettings.before_symptom ?? [];
-    for (const [line, bonus] of deathBonuses(log, deaths, beforeSymptom)) {
-      addTo(scores, line, bonus);
-    }
+    const scores = observed.clueWeights(logIndex);
+    const bonuses = reasonBonuses(pack, log, [...scores.keys()]);
+    bonuses.forEach((bonus, line) => addTo(scores, line, bonus));
+    addDeathBonuses(scores, log, deaths, pack.suspectSettings.before_symptom ?? []);
     // A line that a rule already explains is no suspect.
-    for (const line of observed.marks[logIndex].touched) scores.delete(line);
+    observed.marks[logIndex].touched.forEach((line) => scores.delete(line));
     return scores;
   }
 
   /**
-   * Yields each nominated line that scores enough, with its score.
-   * @param {Pack} pack
-   * @param {Log} log
-   * @param {Map<number, number>} nominated
-   * @returns {Generator<[number, number]>}
+   * Returns the sum of the weights of the clues that match a line's content.
+   * @param {Clue[]} clues
+   * @param {string} content
    */
-  function* scoreLines(pack, log, nominated) {
-    const { lowest = 0, far_from_end: farFromEnd = 0 } = pack.suspectSettings;
-    for (const [line, scoreSoFar] of nominated) {
-      let score = scoreSoFar;
-      if (line < log.lineCount - ENDING) score += farFromEnd;
-      const content = log.content(line);
-      for (const clue of pack.adjustingClues) {
-        if (clue.exec(content)) score += clue.weight;
-      }
-      if (score >= lowest) yield [line, score];
-    }
+  function weightOfClues(clues, content) {
+    return clues.reduce((sum, clue) => (clue.test(content) ? sum + clue.weight : sum), 0);
   }
 
   /**
@@ -2893,9 +3526,12 @@
     const deathsByLog = new Map();
     for (const [signature, hits] of observed.hits) {
       if (!showsADeath(signature)) continue;
-      for (const hit of hits) append(deathsByLog, hit.logIndex, hit);
+      hits.forEach((hit) => append(deathsByLog, hit.logIndex, hit));
     }
 
+    const { lowest = 0, far_from_end: farFromEnd = 0 } = pack.suspectSettings;
+    const adjustment = remembering((content) => weightOfClues(pack.adjustingClues, content));
+    /** @type {ScoredLine[]} */
     const scored = [];
     for (const [logIndex, log] of observed.logs.entries()) {
       let bonus = 0;
@@ -2903,9 +3539,11 @@
         bonus = pack.suspectSettings.odd_rank ?? 0;
       }
       const nominated = nominateLines(pack, observed, logIndex, deathsByLog.get(logIndex) ?? []);
-      for (const [line, score] of scoreLines(pack, log, nominated)) {
-        scored.push({ score: score + bonus, logIndex, line });
-      }
+      nominated.forEach((scoreSoFar, line) => {
+        let score = scoreSoFar + adjustment(log.content(line));
+        if (line < log.lineCount - ENDING) score += farFromEnd;
+        if (score >= lowest) scored.push({ score: score + bonus, logIndex, line });
+      });
     }
     return scored.sort((a, b) => b.score - a.score || a.logIndex - b.logIndex || a.line - b.line);
   }
@@ -2921,15 +3559,16 @@
     /** @type {ScoredLine[]} */
     const suspects = [];
     const wordings = new Set();
-    for (const scored of scoredLines(pack, observed, oddRank)) {
+    const wordingOf = remembering((content) => content.replace(/[0-9]+/g, ""));
+    scoredLines(pack, observed, oddRank).forEach((scored) => {
+      if (suspects.length === MOST_SUSPECTS) return;
       const { logIndex, line } = scored;
       // Lines that differ only in their digits count as one.
-      const wording = observed.logs[logIndex].content(line).replace(/[0-9]/g, "");
-      if (wordings.has(wording) || !observed.marks[logIndex].canBeSuspect(line)) continue;
+      const wording = wordingOf(observed.logs[logIndex].content(line));
+      if (wordings.has(wording) || !observed.marks[logIndex].canBeSuspect(line)) return;
       wordings.add(wording);
       suspects.push(scored);
-      if (suspects.length === MOST_SUSPECTS) break;
-    }
+    });
     // With no sign of a failure, suspects are shown only if the best of them looks fatal.
     const looksFatal = pack.suspectSettings.looks_fatal ?? 0;
     if (verdict === "no-match" && suspects.length > 0 && suspects[0].score < looksFatal) return [];
@@ -3030,13 +3669,14 @@
 
   /**
    * Returns the captures that a hit's signature calls amounts, if they can be read as such.
-   * @param {Hit} hit
+   * @param {Json} spec The signature.
+   * @param {Captures} captures
    * @param {Json} units
    */
-  function readAmounts({ signature, captures }, units) {
+  function readAmounts(spec, captures, units) {
     /** @type {Map<string, Amount>} */
     const amounts = new Map();
-    for (const [name, unitSpec] of Object.entries(signature.spec.amounts ?? {})) {
+    for (const [name, unitSpec] of Object.entries(spec.amounts ?? {})) {
       const unitName = nameOfUnit(unitSpec, captures);
       const unit = unitName === undefined ? undefined : ownField(units, unitName.toLowerCase());
       const number = captures.get(name) ?? "";
@@ -3089,9 +3729,9 @@
      */
     constructor(pack, hit) {
       this.spec = hit.signature.spec;
-      this.captures = hit.captures;
+      this.captures = hit.captures();
       this.tables = pack.tables;
-      this.amounts = readAmounts(hit, pack.units);
+      this.amounts = readAmounts(this.spec, this.captures, pack.units);
     }
 
     /** Returns the signature's sentence about the values. A missing one is called "unknown". */
@@ -3332,7 +3972,7 @@
 
     /**
      * Adds a line that has this form.
-     * @param {Json} form
+     * @param {LineForm} form
      * @param {Record<string, string>} captured
      * @param {number} line
      */
@@ -3340,28 +3980,28 @@
       const { thread = this.thread, ...fields } = captured;
       this.last = line;
       this.endsWithFrame = false;
-      if (form.is === "next") {
-        this.parts.push(new TracePart(thread === this.thread ? (form.weight ?? 0) : -1));
+      if (form.role === "next") {
+        this.parts.push(new TracePart(thread === this.thread ? form.weight : -1));
       } else {
         this.thread = thread;
       }
 
       const part = this.parts[this.parts.length - 1];
-      if (form.is === "start") {
-        if (part.starts.has(form.regex) || part.frames.length > 0) part.mixed = true;
-        part.starts.add(form.regex);
+      if (form.role === "start") {
+        if (part.starts.has(form.source) || part.frames.length > 0) part.mixed = true;
+        part.starts.add(form.source);
       }
-      if (form.is === "end") {
+      if (form.role === "end") {
         part.ended = true;
         part.errorLine = fields.error ? line : undefined;
-      } else if (form.is === "detail") {
+      } else if (form.role === "detail") {
         const { source, ...more } = fields;
         for (const frame of part.frames.slice(-1)) {
           frame.sourceLine = source ? line : undefined;
           Object.assign(frame.fields, more);
         }
-      } else if (form.is === "frame" || Object.keys(fields).length > 0) {
-        part.addFrames(fields, this.dialect.separators ?? [], line);
+      } else if (form.role === "frame" || Object.keys(fields).length > 0) {
+        part.addFrames(fields, form.separators, line);
         this.endsWithFrame = true;
       }
     }
@@ -3372,14 +4012,6 @@
       weighted.sort((a, b) => b.weight - a.weight);
       return [...weighted, ...this.parts.filter((part) => part.weight === 0).reverse()];
     }
-  }
-
-  /**
-   * Returns the prefixes of a normalised line.
-   * @param {string} line
-   */
-  function prefixesOf(line) {
-    return line.slice(0, line.lastIndexOf("\t") + 1);
   }
 
   /** The traces around one line of a log. Each label has its own open trace of each dialect. */
@@ -3402,23 +4034,18 @@
       this.latest = new Map();
       /** @type {Map<string, number>} */
       this.linesSeen = new Map();
-      const end = Math.min(centre + TRACE_REACH + 1, log.lineCount);
-      for (let line = Math.max(centre - TRACE_REACH, 0); line < end; line++) {
-        const label = this.takeLine(line) ?? this.labelIn(prefixesOf(log.normalised(line)));
+      /** Returns the label among some prefixes. */
+      this.labelIn = remembering((prefixes) => rules.labelIn(prefixes));
+      /** 1 for each dialect that has a trace yet. */
+      this.hasBegun = new Uint8Array(rules.dialects.length);
+      const passage = new Passage(log, centre - TRACE_REACH, centre + TRACE_REACH);
+      /** The forms whose phrases are on any of these lines. */
+      this.forms = rules.forms.filter((form) => form.mayMatch(passage.text));
+      for (let line = passage.first; line <= passage.last; line++) {
+        const label = this.takeLine(line) ?? this.labelIn(log.prefixes(line));
         this.labels.set(line, label);
         addTo(this.linesSeen, label, 1);
       }
-    }
-
-    /**
-     * Returns the last of some prefixes that names a process.
-     * @param {string} prefixes
-     */
-    labelIn(prefixes) {
-      for (const prefix of prefixes.split("\t").reverse()) {
-        if (prefix && this.rules.groups(this.rules.spec.labels, prefix)) return prefix;
-      }
-      return "";
     }
 
     /**
@@ -3427,40 +4054,50 @@
      */
     takeLine(line) {
       const text = this.log.normalised(line);
-      for (const [number, forms] of this.rules.forms.entries()) {
-        for (const form of forms) {
-          const match = form.mayMatch(text) && this.rules.search(form.spec.regex, text);
-          if (!match) continue;
-          // A frame's number can look like a label, so only what precedes the match counts.
-          const label = this.labelIn(text.slice(0, match.index));
-          const trace = this.traceFor(form.spec.is, number, label, line);
-          if (!trace) continue;
-          /** @type {Captures} */
-          const captures = new Map();
-          form.addCaptures(match, captures);
-          trace.add(form.spec, Object.fromEntries([...captures].filter(([, it]) => it)), line);
-          this.roles.set(line, form.spec.is);
-          return label;
-        }
+      for (let index = 0; index < this.forms.length; index++) {
+        const form = this.forms[index];
+        if (!form.canBegin && !this.hasBegun[form.dialectNumber]) continue;
+        const match = form.mayMatch(text) && this.rules.search(form.source, text);
+        if (!match) continue;
+        const label = this.takeMatch(form, match, line);
+        if (label !== undefined) return label;
       }
       return undefined;
     }
 
     /**
-     * Returns the trace that a line with this role goes into, which may be a new one.
-     * @param {string} role
-     * @param {number} number The index of the dialect.
+     * Adds a line to a trace, if one can take a line of its form. Returns its label if so.
+     * @param {LineForm} form
+     * @param {RegExpExecArray} match
+     * @param {number} line
+     */
+    takeMatch(form, match, line) {
+      // A frame's number can look like a label, so only what precedes the match counts.
+      const label = this.labelIn(match.input.slice(0, match.index));
+      const trace = this.traceFor(form, label, line);
+      if (!trace) return undefined;
+      /** @type {Captures} */
+      const captures = new Map();
+      form.addCaptures(match, captures);
+      trace.add(form, Object.fromEntries([...captures].filter(([, it]) => it)), line);
+      this.roles.set(line, form.role);
+      return label;
+    }
+
+    /**
+     * Returns the trace that a line of this form goes into, which may be a new one.
+     * @param {LineForm} form
      * @param {string} label
      * @param {number} line
      */
-    traceFor(role, number, label, line) {
+    traceFor({ role, canBegin, dialectNumber: number }, label, line) {
       const dialect = this.rules.dialects[number];
       const seen = this.linesSeen.get(label) ?? 0;
       const key = `${number} ${label}`;
       let trace = this.latest.get(key);
       if (!trace?.accepts(role, seen)) {
-        const beginners = dialect.needs_start ? ["start"] : ["start", "next", "frame"];
-        if (!beginners.includes(role)) return undefined;
+        if (!canBegin) return undefined;
+        this.hasBegun[number] = 1;
         trace = new Trace(dialect, label, line, role === "frame");
         this.latest.set(key, trace);
         this.traces.push(trace);
@@ -3750,10 +4387,12 @@
       const frames = [];
       const seen = new Set();
       for (const printed of language ? part.frames : []) {
-        // When processes print the same trace into each other, the first copies are in order.
-        const key = JSON.stringify(printed.fields, Object.keys(printed.fields).sort());
-        if (part.mixed && seen.has(key)) continue;
-        seen.add(key);
+        if (part.mixed) {
+          // When processes print the same trace into each other, the first copies are in order.
+          const key = JSON.stringify(printed.fields, Object.keys(printed.fields).sort());
+          if (seen.has(key)) continue;
+          seen.add(key);
+        }
         const frame = new OwnedFrame(printed, language, this.rules);
         // A function that a library's function called is most likely that library's own.
         const isInLibrary = frames[frames.length - 1]?.owner === "library";
@@ -3817,7 +4456,7 @@
      */
     ownText(line) {
       let rest = this.site.log.original(line);
-      for (const word of prefixesOf(this.site.log.normalised(line)).split(/[\t ]/)) {
+      for (const word of this.site.log.prefixes(line).split(/[\t ]/)) {
         rest = rest.replace(/^[^!-\uffff]+/, "");
         if (rest.startsWith(word)) rest = rest.slice(word.length);
       }
