@@ -1,9 +1,10 @@
 // Turns what the reader gave into logs: it opens gzip, zip and tar files, and skips binary ones.
 
+/* global Faultbook */
 /* exported LogReader */
 "use strict";
 
-/** Reads the files of one job. It is sent to the worker as text, so it uses nothing around it. */
+/** Reads the files of one job. It is sent to the worker as text, so it uses only `Faultbook`. */
 class LogReader {
   /** The limit on a job's text, and also on what one file may unpack to. */
   static MAX_MIB = 256;
@@ -14,20 +15,6 @@ class LogReader {
   static MAX_DEPTH = 5;
   /** A file's format is judged by this many bytes. */
   static HEAD_BYTES = 4096;
-  /* eslint-disable no-control-regex -- these are binary formats */
-  // faultbook.js throws if it is given any of these formats, so it has the same regexes.
-  static ZIP = /^PK(?:\x03\x04|\x05\x06|\x07\x08|00PK\x03\x04)/;
-  static TAR = /^(?:.{257}ustar(?:\x0000| {2}\0)|.{100}[0-7 ]{7}\0.{40}[0-7 ]{6}\0 )/s;
-  /** The first bytes of the formats that a browser cannot unpack. */
-  static REFUSED_FORMATS = {
-    xz: /^\xfd7zXZ\0/,
-    lzma: /^(?:[\0-\xe0].{4}\xff{8}|\]\0(?!\0{3}).{7}[\0-\x3f]\0{3})/s,
-    Zstandard: /^(?:\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)/,
-    bzip2: /^BZh[1-9](?:1AY&SY.{4}[\0-\x06\x80-\x86]|\x17rE8P\x90)/s,
-    LZ4: /^\x04\x22\x4d\x18/,
-    "7-Zip": /^7z\xbc\xaf\x27\x1c/,
-  };
-  /* eslint-enable no-control-regex */
 
   /** @type {Faultbook.Log[]} */
   logs = [];
@@ -39,6 +26,8 @@ class LogReader {
   names = new Set();
   textLeft = LogReader.MAX_MIB * LogReader.MIB;
   unpackedLeft = LogReader.MAX_UNPACKED_MIB * LogReader.MIB;
+  /** It has no rules, so all it does is refuse packed logs. */
+  sniffer = new Faultbook.Scanner({ schema_version: "1.0", rules: [] });
 
   /**
    * Adds a text, a file, or the files of an archive. If that fails, what was read is kept.
@@ -84,20 +73,37 @@ class LogReader {
    */
   async addFile(name, file, depth) {
     if (depth > LogReader.MAX_DEPTH) throw new Error("it has too many archives inside each other");
-    const head = String.fromCharCode(...(await LogReader.bytes(file, 0, LogReader.HEAD_BYTES)));
-    const refused = Object.entries(LogReader.REFUSED_FORMATS).find(([, it]) => it.test(head));
-    if (refused) {
-      this.problems.push(`${name} was not read: it is packed with ${refused[0]}. Unpack it first.`);
-    } else if (head.startsWith("\x1f\x8b")) {
+    const firstBytes = await LogReader.bytes(file, 0, LogReader.HEAD_BYTES);
+    const head = String.fromCharCode(...firstBytes);
+    const packing = head.startsWith("\x1f\x8b") ? "gzip" : this.packingOf(firstBytes);
+    if (packing === "gzip") {
       await this.add({ name, data: await this.gunzip(name, file) }, depth + 1);
-    } else if (LogReader.ZIP.test(head)) {
+    } else if (packing === "zip") {
       await this.addZip(name, file, depth);
-    } else if (LogReader.TAR.test(head)) {
+    } else if (packing === "tar") {
       await this.addTar(name, file, depth);
+    } else if (packing) {
+      this.problems.push(`${name} was not read: it is packed with ${packing}. Unpack it first.`);
     } else if (LogReader.isData(head)) {
       this.skipped.push(name);
     } else {
       await this.addText(name, file);
+    }
+  }
+
+  /**
+   * Returns the name of a file's packed format, if it has one. The client knows these formats,
+   * and names one in the error that docs/clients.md describes.
+   * @param {Uint8Array} firstBytes
+   */
+  packingOf(firstBytes) {
+    try {
+      this.sniffer.scan([{ name: "file", data: firstBytes }]);
+      return undefined;
+    } catch (error) {
+      const refusal = /it is packed with (\S+)\./.exec(String(error));
+      if (!refusal) throw error;
+      return refusal[1];
     }
   }
 
