@@ -134,9 +134,8 @@ impl Scanner {
         (self.explained(observations, &facts), own_hits)
     }
 
-    /// Frees the signatures' regexes, and from now on compiles them in the way that is fastest
-    /// for a few lines each.
-    pub(crate) fn prepare_for_samples(&mut self) {
-        self.observer.prepare_for_samples();
+    /// Frees the signatures' regexes, for a caller that runs through every one of a huge pack.
+    pub(crate) fn free_signatures(&mut self) {
+        self.observer.free_signatures();
     }
 }

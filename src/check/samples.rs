@@ -45,7 +45,7 @@ pub(super) fn check(kb: &KnowledgeBase, scanner: &mut Scanner, purpose: Purpose)
         .collect();
     let mut all = SampleResults::default();
     for batch in live.chunks(ENTRIES_PER_BATCH) {
-        scanner.prepare_for_samples();
+        scanner.free_signatures();
         let batch_results: Vec<SampleResults> = batch
             .par_iter()
             .map(|entry| check_entry(kb, entry, scanner, purpose))

@@ -30,6 +30,13 @@ pub(crate) enum BaselineUse<'a> {
     Compare(&'a Baseline),
 }
 
+impl BaselineUse<'_> {
+    /// Whether there is a good run to compare with, and it printed a line with this content.
+    pub(super) fn has_line(self, content: &str) -> bool {
+        matches!(self, Self::Compare(baseline) if baseline.has_line(Form::of(content)))
+    }
+}
+
 /// A hash of what stays the same in a line from one run to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Form(u64);

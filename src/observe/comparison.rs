@@ -1,9 +1,9 @@
 //! Learns from one block of a good run, or finds the new lines in one block of another run.
 
 use super::baseline::{Baseline, Form, ListedLine, NewLines, keep_first_forms};
+use super::hit::Hit;
 use super::log_info::LogInfo;
 use super::marks::Marks;
-use super::matcher::Hit;
 use super::normalise::Lines;
 use crate::report::NewLine;
 

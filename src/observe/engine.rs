@@ -2,78 +2,29 @@
 //!
 //! A regex is compiled only when a log first needs it, so a large pack still starts quickly.
 
-use std::collections::BTreeSet;
-use std::sync::OnceLock;
-
 use super::excerpt::TRACE_REACH;
+use super::labels::LabelFinder;
+use super::lazy::{Broken, Lazy};
 use super::marks::{AsideRegexes, JudgingRegexes};
-use super::matcher::{self, SignatureRegexes};
+use super::matcher;
 use super::phrase::PhraseIndex;
 use super::places::Place;
-use super::search::{Regex, RegexSet, Workload};
-use super::signature_id::SignatureId;
-use super::suspects::{self, ClueRegexes, Scorer};
+use super::search::{Haystack, Regex};
+use super::slot::SignatureSlot;
+use super::suspects::{self, ClueRegexes};
 use super::translate::{Translator, prefiltered_phrases};
 use super::tuning::TunedPrefilter;
+use crate::pack::Pack;
 use crate::pack::format::judging::{Aside, Judging, LONGEST_ASIDE};
-use crate::pack::format::model::{Pattern, Signature};
-use crate::pack::{Pack, SkippedRule};
-
-/// The parts of the pack that one job needed and whose regexes do not compile.
-type Broken = BTreeSet<SkippedRule>;
-
-/// Something that is compiled when it is first needed.
-struct Lazy<T>(OnceLock<Result<Box<T>, String>>);
-
-impl<T> Lazy<T> {
-    fn new() -> Self {
-        Self(OnceLock::new())
-    }
-
-    /// The compiled value. If there is none, adds `owner` to `broken`, each time that it is asked.
-    ///
-    /// `owner` is a rule's id, or the name of a part of the pack.
-    fn get(
-        &self,
-        owner: &str,
-        broken: &mut Broken,
-        compile: impl FnOnce() -> Result<T, String>,
-    ) -> Option<&T> {
-        match self.0.get_or_init(|| compile().map(Box::new)) {
-            Ok(compiled) => Some(compiled),
-            Err(error) => {
-                broken.insert(SkippedRule {
-                    id: owner.to_owned(),
-                    reason: format!("a regex does not compile: {error}"),
-                });
-                None
-            }
-        }
-    }
-}
-
-/// One signature, and its regexes once they are compiled.
-pub(super) struct SignatureSlot {
-    pub(super) id: SignatureId,
-    regexes: Lazy<SignatureRegexes>,
-}
-
-impl SignatureSlot {
-    fn new(rule: usize, signature: usize) -> Self {
-        Self {
-            id: SignatureId { rule, signature },
-            regexes: Lazy::new(),
-        }
-    }
-}
+use crate::pack::format::model::Clue;
 
 /// Something that the prefilter looks for.
 pub(super) enum Target<'a> {
     Signature(&'a SignatureSlot),
     /// The start of the aside with this index.
     Aside(usize),
-    /// Any clue that nominates a suspect.
-    Clues,
+    /// The clue with this index, which nominates suspects.
+    Clue(usize),
     /// Any translated message.
     Translations,
 }
@@ -87,6 +38,8 @@ pub(super) struct Engine {
     pub(super) prefilter: TunedPrefilter,
     /// The targets that the prefilter cannot look for, which are tried on every line.
     pub(super) unfiltered: Vec<u32>,
+    /// How many targets there are.
+    pub(super) target_count: usize,
     /// How many lines a block needs on each side of its core.
     pub(super) context: usize,
     /// The signatures that are matched with facts, and not with logs.
@@ -96,15 +49,15 @@ pub(super) struct Engine {
     pub(super) translations_target: Option<u32>,
     slots: Vec<SignatureSlot>,
     asides: Vec<Lazy<AsideRegexes>>,
-    /// What the signatures' regexes are compiled for.
-    workload: Workload,
     prefix: Lazy<Regex>,
     judging: Lazy<JudgingRegexes>,
     tails: Lazy<Vec<Regex>>,
-    clues: Lazy<ClueRegexes>,
-    line_places: Lazy<Vec<Regex>>,
-    file_name_places: Lazy<Vec<Regex>>,
-    header_places: Lazy<Vec<Regex>>,
+    clues: Vec<Lazy<ClueRegexes>>,
+    /// The indexes of the clues that are targets.
+    nominating_clues: Vec<usize>,
+    line_places: Lazy<LabelFinder>,
+    file_name_places: Lazy<LabelFinder>,
+    header_places: Lazy<LabelFinder>,
 }
 
 impl Engine {
@@ -132,12 +85,14 @@ impl Engine {
             phrases_by_target.push(&aside.start.phrases);
             longest_reach = longest_reach.max(aside.most.min(LONGEST_ASIDE));
         }
-        let mut clue_phrases = Vec::new();
-        for clue in &pack.file.suspects.clues {
-            clue_phrases.extend_from_slice(&clue.pattern.phrases);
-        }
-        if !clue_phrases.is_empty() {
-            phrases_by_target.push(&clue_phrases);
+        let mut clues = Vec::new();
+        let mut nominating_clues = Vec::new();
+        for (index, clue) in pack.file.suspects.clues.iter().enumerate() {
+            clues.push(Lazy::new());
+            if suspects::nominates(clue) {
+                nominating_clues.push(index);
+                phrases_by_target.push(&clue.pattern.phrases);
+            }
         }
         let translated_phrases = prefiltered_phrases(&pack.file.translations);
         let mut translations_target = None;
@@ -148,22 +103,24 @@ impl Engine {
         if pack.file.traces.is_some() {
             longest_reach = longest_reach.max(TRACE_REACH);
         }
+        let target_count = phrases_by_target.len();
         let index = PhraseIndex::new(&phrases_by_target);
         Self {
             pack,
             prefilter: TunedPrefilter::new(index.phrases),
             unfiltered: index.unfiltered,
+            target_count,
             context: (longest_reach + suspects::NEARBY).max(suspects::ENDING) + 1,
             fact_slots,
             translator: Translator::default(),
             translations_target,
             slots,
             asides,
-            workload: Workload::Logs,
             prefix: Lazy::new(),
             judging: Lazy::new(),
             tails: Lazy::new(),
-            clues: Lazy::new(),
+            clues,
+            nominating_clues,
             line_places: Lazy::new(),
             file_name_places: Lazy::new(),
             header_places: Lazy::new(),
@@ -176,27 +133,15 @@ impl Engine {
             None => Target::Signature(&self.slots[number]),
             Some(index) if index < self.asides.len() => Target::Aside(index),
             Some(_) if self.translations_target == Some(number as u32) => Target::Translations,
-            Some(_) => Target::Clues,
+            Some(index) => Target::Clue(self.nominating_clues[index - self.asides.len()]),
         }
-    }
-
-    /// The regexes of a signature, or `None` if one of them does not compile.
-    pub(super) fn regexes<'a>(
-        &self,
-        slot: &'a SignatureSlot,
-        broken: &mut Broken,
-    ) -> Option<&'a SignatureRegexes> {
-        let (rule, signature) = slot.id.look_up(&self.pack);
-        let compile = || compile_signature(signature, self.workload);
-        slot.regexes.get(&rule.id, broken, compile)
     }
 
     /// Frees the signatures' regexes, for a caller that runs through every one of a huge pack.
     #[cfg(feature = "cli")]
-    pub(super) fn reset_signatures(&mut self, workload: Workload) {
-        self.workload = workload;
+    pub(super) fn free_signatures(&mut self) {
         for slot in &mut self.slots {
-            slot.regexes = Lazy::new();
+            *slot = SignatureSlot::new(slot.id.rule, slot.id.signature);
         }
     }
 
@@ -204,7 +149,7 @@ impl Engine {
     pub(super) fn prefix(&self, broken: &mut Broken) -> Option<&Regex> {
         self.prefix.get("prefixes", broken, || {
             let any_prefix = format!("^(?:{})", self.pack.file.prefixes.join("|"));
-            Regex::new(&any_prefix, Workload::SingleLines)
+            Regex::new(&any_prefix, Haystack::OneLine)
         })
     }
 
@@ -226,52 +171,37 @@ impl Engine {
     /// The regexes for the lines that suggest a trace at the end of a log.
     pub(super) fn tails(&self, broken: &mut Broken) -> Option<&Vec<Regex>> {
         let tails = self.pack.file.traces.as_ref()?.tails.iter();
-        let compile = |regex: &String| Regex::new(regex, Workload::Samples);
+        let compile = |regex: &String| Regex::new(regex, Haystack::OneLine);
         self.tails
             .get("traces", broken, || tails.map(compile).collect())
     }
 
-    /// The scorer of suspects, or `None` if a clue does not compile.
-    pub(super) fn scorer(&self, broken: &mut Broken) -> Option<Scorer<'_>> {
-        let regexes = self
-            .clues
-            .get("suspects", broken, || compile_clues(&self.pack))?;
-        Some(Scorer {
-            rules: &self.pack.file.suspects,
-            regexes,
-        })
+    /// The regexes of the clue with this index, or `None` if they do not compile.
+    pub(super) fn clue(&self, index: usize, broken: &mut Broken) -> Option<&ClueRegexes> {
+        let clue = &self.pack.file.suspects.clues[index];
+        self.clues[index].get("suspects", broken, || compile_clue(clue))
     }
 
-    /// Fills in the unknown parts of a place from the labels on a normalised line.
-    pub(super) fn learn_from_line(&self, place: &mut Place, line: &str, broken: &mut Broken) {
-        learn(
-            place,
-            &self.pack.file.places.line,
-            &self.line_places,
-            line,
-            broken,
-        );
+    /// What finds the rank and the host on a line.
+    pub(super) fn line_labels(&self, broken: &mut Broken) -> Option<&LabelFinder> {
+        let patterns = &self.pack.file.places.line;
+        self.line_places
+            .get("places", broken, || LabelFinder::new(patterns))
     }
 
     /// The rank and host that a whole file belongs to. Its first line overrules its name.
     pub(super) fn place_of_file(&self, path: &str, first_line: &str, broken: &mut Broken) -> Place {
-        let patterns = &self.pack.file.places;
+        let places = &self.pack.file.places;
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
         let mut place = Place::default();
-        learn(
-            &mut place,
-            &patterns.header,
-            &self.header_places,
-            first_line,
-            broken,
-        );
-        learn(
-            &mut place,
-            &patterns.file_name,
-            &self.file_name_places,
-            name,
-            broken,
-        );
+        for (patterns, cache, text) in [
+            (&places.header, &self.header_places, first_line),
+            (&places.file_name, &self.file_name_places, name),
+        ] {
+            if let Some(finder) = cache.get("places", broken, || LabelFinder::new(patterns)) {
+                finder.learn_from_text(&mut place, text);
+            }
+        }
         place
     }
 }
@@ -283,81 +213,34 @@ fn asides_of(pack: &Pack) -> &[Aside] {
     }
 }
 
-/// Fills in the unknown parts of a place from `text`. `cache` holds the patterns' regexes.
-fn learn(
-    place: &mut Place,
-    patterns: &[Pattern],
-    cache: &Lazy<Vec<Regex>>,
-    text: &str,
-    broken: &mut Broken,
-) {
-    if let Some(regexes) = cache.get("places", broken, || {
-        compile_all(patterns, Workload::SingleLines)
-    }) {
-        place.learn(patterns, regexes, text);
-    }
-}
-
-fn compile_signature(
-    signature: &Signature,
-    workload: Workload,
-) -> Result<SignatureRegexes, String> {
-    Ok(SignatureRegexes {
-        main: Regex::new(&signature.pattern.regex, workload)?,
-        with: compile_all(&signature.with, workload)?,
-        unless: compile_all(&signature.unless, workload)?,
-    })
-}
-
-fn compile_all(patterns: &[Pattern], workload: Workload) -> Result<Vec<Regex>, String> {
-    let mut regexes = Vec::new();
-    for pattern in patterns {
-        regexes.push(Regex::new(&pattern.regex, workload)?);
-    }
-    Ok(regexes)
-}
-
 fn compile_optional(regex: Option<&String>) -> Result<Option<Regex>, String> {
     regex
-        .map(|regex| Regex::new(regex, Workload::SingleLines))
+        .map(|regex| Regex::new(regex, Haystack::OneLine))
         .transpose()
 }
 
 fn compile_judging(judging: &Judging) -> Result<JudgingRegexes, String> {
-    let quotes: Vec<&str> = judging.quotes.iter().map(String::as_str).collect();
     let mut lines = Vec::new();
     for line in &judging.lines {
-        lines.push(Regex::new(&line.regex, Workload::SingleLines)?);
+        lines.push(Regex::new(&line.regex, Haystack::OneLine)?);
     }
     Ok(JudgingRegexes {
-        quotes: RegexSet::new(&quotes)?,
+        quotes: Regex::any_of(judging.quotes.clone(), Haystack::OneLine)?,
         lines,
     })
 }
 
 fn compile_aside(aside: &Aside) -> Result<AsideRegexes, String> {
     Ok(AsideRegexes {
-        start: Regex::new(&aside.start.regex, Workload::SingleLines)?,
+        start: Regex::new(&aside.start.regex, Haystack::OneLine)?,
         end: compile_optional(aside.end.as_ref())?,
     })
 }
 
-fn compile_clues(pack: &Pack) -> Result<ClueRegexes, String> {
-    let mut patterns = Vec::new();
-    let mut reasons = Vec::new();
-    let mut banners = Vec::new();
-    for clue in &pack.file.suspects.clues {
-        patterns.push(clue.pattern.regex.as_str());
-        let reason = clue.reason.as_ref().map(|reason| &reason.regex);
-        reasons.push(compile_optional(reason)?);
-        if reason.is_some() {
-            banners.push(Regex::new(&clue.pattern.regex, Workload::SingleLines)?);
-        }
-    }
+fn compile_clue(clue: &Clue) -> Result<ClueRegexes, String> {
     Ok(ClueRegexes {
-        clues: RegexSet::new(&patterns)?,
-        reasons,
-        banners,
+        pattern: Regex::new(&clue.pattern.regex, Haystack::OneLine)?,
+        reason: compile_optional(clue.reason.as_ref().map(|reason| &reason.regex))?,
     })
 }
 

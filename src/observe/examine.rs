@@ -2,20 +2,24 @@
 
 use rustc_hash::FxHashMap;
 
-use super::baseline::{BaselineUse, Form};
+use super::baseline::BaselineUse;
 use super::block::Block;
+use super::candidates::Candidates;
 use super::comparison;
 use super::engine::{Engine, Target};
 use super::excerpt::{Excerpt, Excerpts};
+use super::hit::Hit;
 use super::kept::{KeptHit, KeptHits};
 use super::lock::lock;
 use super::log_info::LogInfo;
 use super::marks::Marks;
-use super::matcher::{Hit, find_hits, plausible_ranges};
+use super::matcher::find_hits;
+use super::memory::Memory;
 use super::normalise::Lines;
 use super::observations::{LogSummary, Observations};
-use super::prefilter::Candidate;
+use super::position::Position;
 use super::shortlist::ListedSuspect;
+use super::suspects::{ClueLines, Scorer};
 use super::timeline::{ENDING_LINES, Stretch};
 use crate::pack::format::judging::{Judging, MessageKind};
 use crate::pack::format::model::{Role, Signature};
@@ -30,15 +34,16 @@ pub(super) fn examine(
     baseline: BaselineUse,
     log: &LogInfo,
     block: &Block,
+    memory: &mut Memory,
     observations: &mut Observations,
 ) {
     if block.core.is_empty() {
         return;
     }
-    let mut candidates = find_candidates(engine, block);
+    let mut candidates = memory.read(engine, block);
     let english = translate(engine, block, &candidates, observations);
     if let Some(english) = &english {
-        candidates = find_candidates(engine, english);
+        candidates = memory.read(engine, english);
     }
     let block = english.as_ref().unwrap_or(block);
     let broken = &mut observations.broken_rules;
@@ -47,7 +52,8 @@ pub(super) fn examine(
         baseline,
         log,
         block,
-        lines: Lines::new(block, engine.prefix(broken)),
+        lines: Lines::new(block, engine.prefix(broken))
+            .with_memory(&memory.shapes, &mut memory.answers),
         marks: Marks::new(engine.judging(broken), block.lines.len()),
         excerpts: Excerpts::default(),
         observations,
@@ -74,39 +80,31 @@ struct Examination<'a> {
 }
 
 impl<'a> Examination<'a> {
-    /// Marks the block's lines. Returns the hits that count, and the lines that may have a clue.
-    fn search(&mut self, candidates: &[Candidate]) -> (Vec<Hit<'a>>, Vec<usize>) {
+    /// Marks the block's lines. Returns the hits that count, and the lines that may have each clue.
+    fn search<'c>(&mut self, candidates: &'c Candidates) -> (Vec<Hit<'a>>, Vec<ClueLines<'c>>) {
         let engine = self.engine;
         let broken = &mut self.observations.broken_rules;
         let mut hits = Vec::new();
         let mut clue_lines = Vec::new();
-        for group in candidates.chunk_by(|a, b| a.target == b.target) {
-            let candidate_lines = group.iter().map(|candidate| candidate.line as usize);
-            match engine.target(group[0].target as usize) {
+        for (&target, candidate_lines) in candidates {
+            match engine.target(target as usize) {
                 Target::Signature(slot) => {
-                    let (_, signature) = slot.id.look_up(&engine.pack);
-                    let ranges = plausible_ranges(signature, candidate_lines, self.block);
-                    // This test comes first, so that a regex is compiled only when it may match.
-                    if !ranges.is_empty()
-                        && let Some(regexes) = engine.regexes(slot, broken)
-                    {
-                        hits.extend(find_hits(
-                            slot.id,
-                            signature,
-                            regexes,
-                            ranges,
-                            &mut self.lines,
-                        ));
-                    }
+                    hits.extend(find_hits(
+                        &engine.pack,
+                        slot,
+                        candidate_lines,
+                        &mut self.lines,
+                        broken,
+                    ));
                 }
                 Target::Aside(index) => {
                     if let Some(regexes) = engine.aside(index, broken) {
-                        for line in candidate_lines {
+                        for &line in candidate_lines {
                             self.marks.add_aside(index, regexes, line, &mut self.lines);
                         }
                     }
                 }
-                Target::Clues => clue_lines.extend(candidate_lines),
+                Target::Clue(index) => clue_lines.push((index, candidate_lines.as_slice())),
                 Target::Translations => {}
             }
         }
@@ -130,12 +128,14 @@ impl<'a> Examination<'a> {
             let labelled = place_by_line.entry(hit.first_line).or_insert_with(|| {
                 let mut place = self.log.place.clone();
                 let broken = &mut self.observations.broken_rules;
-                self.engine.learn_from_line(&mut place, hit.line(), broken);
+                if let Some(finder) = self.engine.line_labels(broken) {
+                    finder.learn_from_line(&mut place, hit.first_line, &mut self.lines);
+                }
                 place
             });
             let mut place = labelled.clone();
             if place.can_learn_from(&hit.signature.pattern) {
-                place.learn_captures(hit.own_captures());
+                place.learn_captures(hit.own_captures(&mut self.lines));
             }
             let all = self.observations.signatures.entry(hit.id).or_default();
             all.count += 1;
@@ -178,7 +178,7 @@ impl<'a> Examination<'a> {
     }
 
     /// Offers the core's nominated lines to the shortlist of the log's rank.
-    fn score_suspects(&mut self, hits: &[Hit], clue_lines: &[usize]) {
+    fn score_suspects(&mut self, hits: &[Hit], clue_lines: &[ClueLines]) {
         let mut symptom_starts = Vec::new();
         for hit in hits {
             if shows_a_death(hit.signature) {
@@ -188,45 +188,39 @@ impl<'a> Examination<'a> {
         if clue_lines.is_empty() && symptom_starts.is_empty() {
             return;
         }
-        let Some(scorer) = self.engine.scorer(&mut self.observations.broken_rules) else {
-            return;
-        };
-        let touched = &self.marks.touched;
-        for (line, score) in scorer.score(clue_lines, symptom_starts, touched, &mut self.lines) {
-            self.offer_suspect(line, score);
-        }
-    }
-
-    fn offer_suspect(&mut self, line: usize, score: i32) {
-        if let BaselineUse::Compare(baseline) = self.baseline
-            && baseline.has_line(Form::of(self.lines.content(line)))
-        {
-            return;
-        }
+        let broken = &mut self.observations.broken_rules;
+        let mut scorer = Scorer::new(self.engine, broken);
+        let lines = &mut self.lines;
+        let nominations = scorer.nominate(clue_lines, symptom_starts, &self.marks.touched, lines);
         let rank = self.log.place.single_rank();
         let shortlist = self.observations.suspects.entry(rank).or_default();
-        let position = self.log.position(self.block, line, 0);
-        if !shortlist.has_room_for(score, position, self.lines.content(line))
-            || !self.marks.can_be_suspect(line, &mut self.lines)
-        {
-            return;
+        for (line, nomination) in nominations {
+            let position = self.log.position(self.block, line, 0);
+            let is_enough = |score, lines: &mut Lines| {
+                !shortlist.is_closed_to(score, position)
+                    && shortlist.has_room_for(score, position, lines.content(line))
+            };
+            if let Some(score) = scorer.score(line, &nomination, lines, is_enough)
+                && !self.baseline.has_line(lines.content(line))
+                && self.marks.can_be_suspect(line, lines)
+            {
+                shortlist.insert(ListedSuspect {
+                    position,
+                    content: lines.content(line).to_owned(),
+                    suspect: Suspect {
+                        file: self.log.name.clone(),
+                        line: self.block.lines[line].number,
+                        text: lines.original(line, line),
+                        score,
+                    },
+                });
+            }
         }
-        let suspect = Suspect {
-            file: self.log.name.clone(),
-            line: self.block.lines[line].number,
-            text: self.lines.original(line, line),
-            score,
-        };
-        shortlist.insert(ListedSuspect {
-            position,
-            content: self.lines.content(line).to_owned(),
-            suspect,
-        });
     }
 
     /// Measures the core's progress, and keeps a few of its hits with the progress after each.
     fn measure(&mut self, hits: &[Hit]) -> Stretch {
-        let core = &self.block.core;
+        let core = self.block.core.clone();
         let lines_before = self.block.lines_before;
         let mut stretch = Stretch {
             lines: lines_before + core.start as u64..lines_before + core.end as u64,
@@ -248,18 +242,23 @@ impl<'a> Examination<'a> {
             let lines_after = core.end - 1 - hit.first_line;
             let measured = sums.get(lines_after).copied().unwrap_or(stretch.progress);
             let most = judging.map_or(0, |judging| judging.most_progress(hit.signature.kind));
-            self.keep(
-                hit,
-                measured.min(most),
-                stretch.hits.entry(hit.id).or_default(),
-            );
+            let progress = measured.min(most);
+            let kept = stretch.hits.entry(hit.id).or_default();
+            let position = self.position_of(hit);
+            // A long log has most of its messages in earlier blocks too, and evidence is costly.
+            if kept.has_room_for(progress, position)
+                && (progress < most
+                    || lock(&self.log.timeline).has_room_for(hit.id, most, position))
+            {
+                self.keep(hit, progress, kept);
+            }
         }
         stretch
     }
 
     /// Adds a hit to `kept`, with its evidence, if it is among the earliest.
-    fn keep(&self, hit: &Hit, progress: u32, kept: &mut KeptHits) {
-        let position = self.log.position(self.block, hit.first_line, hit.column());
+    fn keep(&mut self, hit: &Hit, progress: u32, kept: &mut KeptHits) {
+        let position = self.position_of(hit);
         if kept.has_room_for(progress, position) {
             kept.insert(KeptHit {
                 position,
@@ -269,6 +268,11 @@ impl<'a> Examination<'a> {
                 excerpt: self.excerpt_of(hit),
             });
         }
+    }
+
+    fn position_of(&self, hit: &Hit) -> Position {
+        self.log
+            .position(self.block, hit.first_line, hit.columns.start)
     }
 
     /// The lines around a hit, if a stack trace can belong to it.
@@ -336,14 +340,14 @@ impl<'a> Examination<'a> {
     }
 
     /// Describes a hit for the report.
-    fn evidence_of(&self, hit: &Hit) -> Evidence {
+    fn evidence_of(&mut self, hit: &Hit) -> Evidence {
         Evidence {
             file: self.log.name.clone(),
             line: self.block.lines[hit.first_line].number,
             end_line: self.block.lines[hit.last_line].number,
             text: self.lines.original(hit.first_line, hit.last_line),
-            matched: hit.matched(),
-            captures: hit.all_captures(),
+            matched: hit.matched(&mut self.lines),
+            captures: hit.all_captures(&mut self.lines),
             ..Evidence::default()
         }
     }
@@ -366,35 +370,20 @@ impl<'a> Examination<'a> {
     }
 }
 
-/// The lines that each target may match, grouped by target.
-fn find_candidates(engine: &Engine, block: &Block) -> Vec<Candidate> {
-    let mut candidates = engine.prefilter.candidates(block);
-    for &target in &engine.unfiltered {
-        for line in 0..block.lines.len() as u32 {
-            candidates.push(Candidate { target, line });
-        }
-    }
-    candidates
-}
-
 /// A copy of the block in English, or `None` if it has no translated message.
 fn translate(
     engine: &Engine,
     block: &Block,
-    candidates: &[Candidate],
+    candidates: &Candidates,
     observations: &mut Observations,
 ) -> Option<Block> {
-    let mut lines = Vec::new();
-    for candidate in candidates {
-        if Some(candidate.target) == engine.translations_target {
-            lines.push(candidate.line as usize);
-        }
-    }
+    let target = engine.translations_target;
+    let lines = target.and_then(|target| candidates.get(&target).cloned());
     let translations = &engine.pack.file.translations;
     let broken = &mut observations.broken_rules;
     engine
         .translator
-        .translate(translations, block, lines, broken)
+        .translate(translations, block, lines.unwrap_or_default(), broken)
 }
 
 /// Whether a hit of this signature is a sign that something died. The lines before it may say why.

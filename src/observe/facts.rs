@@ -1,6 +1,7 @@
 //! Matches what the caller knows about a job with the rules' `facts`.
 
 use super::engine::Engine;
+use super::hit::CompiledSignature;
 use super::kept::KeptHit;
 use super::observations::Observations;
 use super::position::Position;
@@ -14,7 +15,9 @@ pub(super) fn observe_facts(engine: &Engine, facts: &Facts, observations: &mut O
         let Some(text) = signature.fact.as_ref().and_then(|name| facts.text_of(name)) else {
             continue;
         };
-        let Some(regexes) = engine.regexes(slot, &mut observations.broken_rules) else {
+        let Some(CompiledSignature { regexes, .. }) =
+            slot.compiled(&engine.pack, &mut observations.broken_rules)
+        else {
             continue;
         };
         if !regexes.main.is_match(&text) {

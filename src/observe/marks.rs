@@ -1,14 +1,14 @@
 //! Marks the lines of a block that are part of a hit, quoted or set aside, and weighs the others.
 
-use super::matcher::Hit;
+use super::hit::Hit;
 use super::normalise::Lines;
-use super::search::{Regex, RegexSet};
+use super::search::Regex;
 use crate::pack::Role;
 use crate::pack::format::judging::{Judging, LONGEST_ASIDE, MessageKind};
 
 /// The compiled regexes of a pack's `judging`.
 pub(super) struct JudgingRegexes {
-    pub(super) quotes: RegexSet,
+    pub(super) quotes: Regex,
     pub(super) lines: Vec<Regex>,
 }
 
@@ -68,14 +68,14 @@ impl<'a> Marks<'a> {
         let Some((judging, _)) = self.judging else {
             return;
         };
-        if !regexes.start.is_match(lines.content(first)) {
+        if !lines.content_matches(first, &regexes.start) {
             return;
         }
         let aside = &judging.asides[index];
         let furthest = (first + aside.most.min(LONGEST_ASIDE)).min(lines.len() - 1);
         let last = match &regexes.end {
             Some(end) => (first + 1..=furthest)
-                .find(|&line| end.is_match(lines.content(line)))
+                .find(|&line| lines.content_matches(line, end))
                 .unwrap_or(first),
             None => furthest,
         };
@@ -105,7 +105,7 @@ impl<'a> Marks<'a> {
         let Some((_, regexes)) = self.judging else {
             return false;
         };
-        *self.quoted[line].get_or_insert_with(|| regexes.quotes.is_match(lines.content(line)))
+        *self.quoted[line].get_or_insert_with(|| lines.content_matches(line, &regexes.quotes))
     }
 
     /// How much progress a line shows.
@@ -116,11 +116,10 @@ impl<'a> Marks<'a> {
         if self.touched[line] || self.in_aside[line] || self.is_quoted(line, lines) {
             return 0;
         }
-        let content = lines.content(line);
         match regexes
             .lines
             .iter()
-            .position(|regex| regex.is_match(content))
+            .position(|regex| lines.content_matches(line, regex))
         {
             Some(index) => judging.lines[index].weight,
             None => judging.other_line,

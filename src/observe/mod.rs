@@ -5,35 +5,46 @@
 //!
 //! | Files | Do |
 //! |---|---|
-//! | `engine`, `search` | Compile the pack's regexes when they are first needed |
+//! | `engine`, `slot`, `lazy`, `search` | Compile the pack's regexes when they are first needed |
 //! | `workers` | Shares the logs among threads |
 //! | `block_reader`, `block` | Cut a log into blocks of lines |
 //! | `examine` | Takes one block through the stages below |
-//! | `prefilter`, `phrase`, `windows`, `tuning` | Find the few lines that may match |
+//! | `shapes`, `memory`, `question`, `answers` | Remember what holds for all lines that differ only in their digits |
+//! | `candidates`, `prefilter`, `phrase`, `windows`, `tuning` | Find the few lines that may match |
 //! | `translate` | Puts the messages that are in another language back into English |
-//! | `normalise`, `matcher` | Normalise those lines and run the signatures on them |
+//! | `normalise`, `prefixes` | Normalise those lines |
+//! | `matcher`, `conditions`, `hit`, `line_ranges` | Run the signatures on them |
+//! | `starts`, `relax` | Rule out a line, and all others of its shape, with a simpler regex |
 //! | `marks` | Finds the lines that are quoted, set aside or part of a hit, and weighs the rest |
 //! | `timeline`, `kept` | Measure how much progress followed each hit, and keep a few hits |
 //! | `baseline`, `comparison` | Set aside what a good run also printed, and keep what is new |
 //! | `excerpt` | Keeps the lines around those hits, in which `explain` reads a stack trace |
 //! | `facts` | Matches what the caller knows, such as the scheduler's state |
-//! | `log_info`, `places` | Find the log, the MPI rank and the host that printed a message |
+//! | `log_info`, `labels`, `places` | Find the log, the MPI rank and the host that printed a message |
 //! | `suspects`, `shortlist` | Score the unexplained lines and keep the best |
 //! | `observations`, `position`, `signature_id` | Hold the result |
 
+mod answers;
 mod baseline;
 mod block;
 mod block_reader;
+mod candidates;
 mod comparison;
+mod conditions;
 mod engine;
 mod examine;
 mod excerpt;
 mod facts;
+mod hit;
 mod kept;
+mod labels;
+mod lazy;
+mod line_ranges;
 mod lock;
 mod log_info;
 mod marks;
 mod matcher;
+mod memory;
 mod normalise;
 mod observations;
 mod observer;
@@ -41,9 +52,15 @@ mod phrase;
 mod places;
 mod position;
 mod prefilter;
+mod prefixes;
+mod question;
+mod relax;
 mod search;
+mod shapes;
 mod shortlist;
 mod signature_id;
+mod slot;
+mod starts;
 mod suspects;
 #[cfg(test)]
 mod tests;
@@ -61,6 +78,6 @@ pub(crate) use observations::{Hits, LogSummary, Observations};
 pub(crate) use observer::Observer;
 pub(crate) use places::PlaceSet;
 pub(crate) use position::Position;
-pub(crate) use search::{Regex, Workload};
+pub(crate) use search::{Haystack, Regex};
 pub(crate) use shortlist::{ListedSuspect, Shortlist};
 pub(crate) use signature_id::SignatureId;

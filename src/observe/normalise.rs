@@ -5,12 +5,13 @@
 
 use std::ops::Range;
 
+use super::answers::{Answer, Answers};
 use super::block::Block;
+use super::prefixes::PrefixLengths;
+use super::question::Question;
 use super::search::Regex;
+use super::shapes::Shapes;
 use crate::pack::format::text::plain_line;
-
-/// The most prefixes that are marked on one line.
-const MOST_PREFIXES: usize = 8;
 
 /// A block's lines, each normalised when it is first asked for.
 pub(super) struct Lines<'a> {
@@ -23,6 +24,8 @@ pub(super) struct Lines<'a> {
     normalised: String,
     /// A buffer for one line before its prefixes are marked. Reusing it saves an allocation.
     plain: Vec<u8>,
+    /// The lines' shapes, and what is known about them.
+    memory: Option<(&'a Shapes, &'a mut Answers)>,
 }
 
 impl<'a> Lines<'a> {
@@ -33,7 +36,53 @@ impl<'a> Lines<'a> {
             spans: vec![None; block.lines.len()],
             normalised: String::new(),
             plain: Vec::new(),
+            memory: None,
         }
+    }
+
+    /// Lets answers be remembered. `shapes` must have read this block last.
+    pub(super) fn with_memory(mut self, shapes: &'a Shapes, answers: &'a mut Answers) -> Self {
+        // Otherwise two lines of one shape could have different prefixes.
+        if self
+            .prefix
+            .is_none_or(|prefix| prefix.question.ignores_digits())
+        {
+            self.memory = Some((shapes, answers));
+        }
+        self
+    }
+
+    /// Whether remembering answers is likely to save work in this block.
+    pub(super) fn mostly_repeat(&self) -> bool {
+        let memory = self.memory.as_ref();
+        memory.is_some_and(|(shapes, _)| shapes.mostly_repeat)
+    }
+
+    /// Answers a question about a line. `find_out` is called only if the answer is not remembered.
+    #[inline]
+    pub(super) fn answer<T: Answer>(
+        &mut self,
+        question: Question,
+        index: usize,
+        find_out: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        if let Some((shapes, answers)) = &mut self.memory
+            && let Some(answer) = answers.get(question, shapes.of_line[index])
+        {
+            return answer;
+        }
+        let answer = find_out(self);
+        if let Some((shapes, answers)) = &mut self.memory {
+            answers.insert(question, shapes.of_line[index], &answer);
+        }
+        answer
+    }
+
+    /// Whether a regex matches the content of a line.
+    pub(super) fn content_matches(&mut self, index: usize, regex: &Regex) -> bool {
+        self.answer(regex.question, index, |lines| {
+            regex.is_match(lines.content(index))
+        })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -52,8 +101,16 @@ impl<'a> Lines<'a> {
     /// Normalises a line, and returns its span.
     fn normalise(&mut self, index: usize) -> (u32, u32) {
         let start = self.normalised.len();
-        let plain = plain_line(self.block.raw(index), &mut self.plain);
-        push_marking_prefixes(plain, self.prefix, &mut self.normalised);
+        let mut buffer = std::mem::take(&mut self.plain);
+        let plain = plain_line(self.block.raw(index), &mut buffer);
+        let mut lengths = PrefixLengths::default();
+        if let Some(prefix) = self.prefix {
+            lengths = self.answer(prefix.question, index, |_| {
+                PrefixLengths::find(prefix, plain)
+            });
+        }
+        lengths.push_marked(plain, &mut self.normalised);
+        self.plain = buffer;
         let span = (start as u32, self.normalised.len() as u32);
         self.spans[index] = Some(span);
         span
@@ -94,24 +151,6 @@ impl<'a> Lines<'a> {
         }
         lines.join("\n")
     }
-}
-
-/// Appends a line, with a tab in place of the space after each prefix.
-///
-/// No prefix is deleted, because what looks like a prefix can be content.
-fn push_marking_prefixes(mut line: &str, prefix: Option<&Regex>, out: &mut String) {
-    if let Some(prefix) = prefix {
-        for _ in 0..MOST_PREFIXES {
-            let end = match prefix.match_length(line) {
-                Some(length) if length > 0 => length,
-                _ => break,
-            };
-            out.push_str(line[..end].trim_ascii_end());
-            out.push('\t');
-            line = line[end..].trim_ascii_start();
-        }
-    }
-    out.push_str(line);
 }
 
 /// Consecutive normalised lines of a block, joined by line feeds.

@@ -81,9 +81,8 @@ impl Observer {
         self.bytes_read.load(std::sync::atomic::Ordering::Relaxed)
     }
 
-    /// Frees the signatures' regexes, and from now on compiles them for a few lines each.
-    pub(crate) fn prepare_for_samples(&mut self) {
-        self.engine
-            .reset_signatures(super::search::Workload::Samples);
+    /// Frees the signatures' regexes.
+    pub(crate) fn free_signatures(&mut self) {
+        self.engine.free_signatures();
     }
 }

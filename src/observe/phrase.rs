@@ -9,15 +9,57 @@ use std::ops::Range;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
+use super::shapes::fold_digit;
 use crate::pack::format::model::{Pattern, SHORTEST_KEYWORD};
 
+/// Stands for any text, and so separates the *stretches* of a phrase.
+const HOLE: &str = "  ";
 const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
 
-/// A phrase that has at least one keyword.
+/// A stretch of a phrase, without holes, that has at least one keyword.
 pub(super) struct Phrase {
+    /// Its text, with a zero for each digit, as in a shape.
     pub(super) text: Box<[u8]>,
     /// The targets that have this phrase.
     pub(super) targets: Vec<u32>,
+}
+
+/// What a line's neighbours must have for a phrase to be there, given its keyword in the line.
+///
+/// Both ranges are offsets in the phrase, and are empty if that neighbour does not matter.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Wrapping {
+    /// The line above must end with one of these words.
+    above: Range<u32>,
+    /// The line below must have this word.
+    below: Range<u32>,
+}
+
+impl Wrapping {
+    /// What is enough for either of two places in one line.
+    pub(super) fn or(&self, other: &Self) -> Self {
+        let mut either = Self::default();
+        if !self.above.is_empty() && !other.above.is_empty() {
+            either.above = self.above.start.min(other.above.start)..self.above.end;
+        }
+        if self.below == other.below {
+            either.below = self.below.clone();
+        }
+        either
+    }
+}
+
+/// A set of bytes, in which byte `n` has bit `n % 64`. It tells quickly that two texts end differently.
+pub(super) type LastBytes = u64;
+
+/// The last byte of a line. The set has every byte if the line is empty, or normalising might
+/// change its end.
+pub(super) fn last_byte_of(raw: &[u8]) -> LastBytes {
+    let raw = raw.trim_ascii_end();
+    match raw.last() {
+        Some(last) if !may_end_with_blank(raw) => 1 << (last % 64),
+        _ => LastBytes::MAX,
+    }
 }
 
 /// Phrases that all differ.
@@ -40,11 +82,11 @@ impl PhraseIndex {
                 unfiltered.push(target);
                 continue;
             }
-            for text in texts {
+            for text in texts.iter().filter_map(|text| longest_stretch(text)) {
                 let index = *index_by_text.entry(text).or_insert(phrases.len());
                 if index == phrases.len() {
                     phrases.push(Phrase {
-                        text: text.as_bytes().into(),
+                        text: text.as_bytes().iter().map(fold_digit).collect(),
                         targets: Vec::new(),
                     });
                 }
@@ -58,8 +100,22 @@ impl PhraseIndex {
     }
 }
 
+/// The longest stretch of a phrase that has a keyword. It is the least likely to occur by chance.
+fn longest_stretch(phrase: &str) -> Option<&str> {
+    if !has_hole(phrase) {
+        return has_keyword(phrase).then_some(phrase);
+    }
+    let stretches = phrase.rsplit(HOLE).filter(|stretch| has_keyword(stretch));
+    stretches.max_by_key(|stretch| stretch.len())
+}
+
+fn has_hole(phrase: &str) -> bool {
+    phrase.contains(HOLE)
+}
+
 fn has_keyword(phrase: &str) -> bool {
-    phrase.split(' ').any(|word| word.len() >= SHORTEST_KEYWORD)
+    let mut words = phrase.as_bytes().split(|&byte| byte == b' ');
+    words.any(|word| word.len() >= SHORTEST_KEYWORD)
 }
 
 impl Phrase {
@@ -74,56 +130,88 @@ impl Phrase {
         words.filter(|range| range.len() >= SHORTEST_KEYWORD)
     }
 
-    /// Whether `raw`, the rest of a line after the keyword, could be the rest of the phrase.
+    /// Compares a line with the phrase, whose keyword stands between `before` and `after`.
     ///
-    /// If the line ends first, the answer is yes, because the phrase may go on in the next line.
-    pub(super) fn may_go_on(&self, keyword: &Range<usize>, mut raw: &[u8]) -> bool {
-        let mut wanted = &self.text[keyword.end..];
-        loop {
-            match (wanted, raw) {
-                ([] | [b' ', b' ', ..], _) => return true,
-                ([b' ', later @ ..], _) => {
-                    raw = raw.trim_ascii_start();
-                    if raw.first().is_none_or(|&byte| may_start_blank(byte)) {
-                        return true;
-                    }
-                    wanted = later;
-                }
-                ([byte, later @ ..], [found, rest @ ..]) if byte == found => {
-                    wanted = later;
-                    raw = rest;
-                }
-                _ => return false,
-            }
-        }
-    }
-
-    /// Whether `raw`, the line up to the keyword, could end with the start of the phrase.
-    ///
-    /// The phrase may have been wrapped at any of its spaces. `line_above` then has its start.
-    pub(super) fn may_follow(
+    /// Returns `None` if the phrase cannot be there, whatever the line's neighbours are.
+    #[inline]
+    pub(super) fn compare(
         &self,
         keyword: &Range<usize>,
-        mut raw: &[u8],
-        line_above: &[u8],
-    ) -> bool {
-        let line_above = line_above.trim_ascii_end();
-        let earlier_words = self.text[..keyword.start].rsplit(|&byte| byte == b' ');
-        for word in earlier_words.skip(1) {
-            raw = raw.trim_ascii_end();
-            let stands_for_any_text = word.is_empty();
-            if stands_for_any_text || may_end_with_blank(raw) {
-                return true;
+        before: &[u8],
+        after: &[u8],
+    ) -> Option<Wrapping> {
+        let below = self.word_below(keyword.end, after)?;
+        let above = self.words_above(keyword.start, before);
+        Some(Wrapping {
+            above: above.start as u32..above.end as u32,
+            below: below.start as u32..below.end as u32,
+        })
+    }
+
+    /// Compares `raw`, the rest of a line, with the phrase from the offset `at` on.
+    ///
+    /// Returns `None` if they differ. If the line ends first, returns the next word.
+    fn word_below(&self, mut at: usize, mut raw: &[u8]) -> Option<Range<usize>> {
+        while let Some(&wanted) = self.text.get(at) {
+            at += 1;
+            if wanted != b' ' {
+                raw = raw.strip_prefix(&[wanted])?;
+                continue;
             }
-            if without_ending(line_above, word).is_some() || may_end_with_blank(line_above) {
-                return true;
+            raw = raw.trim_ascii_start();
+            match raw.first() {
+                Some(&byte) if may_start_blank(byte) => break,
+                Some(_) => {}
+                None => {
+                    let word = self.text[at..].iter().take_while(|&&byte| byte != b' ');
+                    return Some(at..at + word.count());
+                }
             }
-            let Some(rest) = without_ending(raw, word) else {
-                return false;
-            };
-            raw = rest;
         }
-        true
+        Some(0..0)
+    }
+
+    /// Compares `raw`, the start of a line, with the phrase up to the word at the offset `end`.
+    ///
+    /// If they differ, returns the words after which the phrase may have been wrapped.
+    fn words_above(&self, end: usize, mut raw: &[u8]) -> Range<usize> {
+        let mut start = end;
+        for word in self.text[..end].rsplit(|&byte| byte == b' ').skip(1) {
+            start -= word.len() + 1;
+            raw = raw.trim_ascii_end();
+            if word.is_empty() || may_end_with_blank(raw) {
+                break;
+            }
+            match without_ending(raw, word) {
+                Some(rest) => raw = rest,
+                None => return start..end - 1,
+            }
+        }
+        0..0
+    }
+
+    /// The bytes with which the line above may end.
+    pub(super) fn last_bytes_above(&self, wrapping: &Wrapping) -> LastBytes {
+        let words = self.part(&wrapping.above).split(|&byte| byte == b' ');
+        words.fold(0, |all, word| all | last_byte_of(word))
+    }
+
+    /// Whether the neighbours of a line may have the rest of the phrase.
+    pub(super) fn may_be_wrapped(&self, wrapping: &Wrapping, above: &[u8], below: &[u8]) -> bool {
+        if !wrapping.above.is_empty() {
+            let above = above.trim_ascii_end();
+            let mut words = self.part(&wrapping.above).split(|&byte| byte == b' ');
+            if !may_end_with_blank(above)
+                && !words.any(|word| without_ending(above, word).is_some())
+            {
+                return false;
+            }
+        }
+        wrapping.below.is_empty() || memmem::find(below, self.part(&wrapping.below)).is_some()
+    }
+
+    fn part(&self, range: &Range<u32>) -> &[u8] {
+        &self.text[range.start as usize..range.end as usize]
     }
 }
 
@@ -147,9 +235,9 @@ fn may_end_with_blank(raw: &[u8]) -> bool {
         || raw.ends_with(NO_BREAK_SPACE)
 }
 
-/// Whether a phrase of this pattern has a hole. The prefilter compares a phrase only up to there.
+/// Whether a phrase of this pattern has a hole. The prefilter finds only one stretch of it.
 pub(super) fn has_holes(pattern: &Pattern) -> bool {
-    pattern.phrases.iter().any(|phrase| phrase.contains("  "))
+    pattern.phrases.iter().any(|phrase| has_hole(phrase))
 }
 
 /// Whether raw text has all the keywords of one of the pattern's phrases.

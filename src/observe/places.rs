@@ -1,10 +1,11 @@
 //! Finds which MPI rank and which host printed a message.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use roaring::RoaringBitmap;
 
-use super::search::Regex;
+use super::search::unwrapped;
 use crate::pack::format::model::Pattern;
 
 /// Every rank is below this. A larger number is a process id or a timestamp.
@@ -22,6 +23,13 @@ pub(super) struct Place {
     host: Option<String>,
 }
 
+/// Where a rank and a host stand in a text.
+#[derive(Clone, Default)]
+pub(super) struct Labels {
+    pub(super) rank: Option<Range<usize>>,
+    pub(super) host: Option<Range<usize>>,
+}
+
 impl Place {
     /// Whether a pattern captures something that is still unknown.
     pub(super) fn can_learn_from(&self, pattern: &Pattern) -> bool {
@@ -36,12 +44,13 @@ impl Place {
         }
     }
 
-    /// Fills in what is still unknown by trying each pattern on `text`, in turn.
-    pub(super) fn learn(&mut self, patterns: &[Pattern], regexes: &[Regex], text: &str) {
-        for (pattern, regex) in patterns.iter().zip(regexes) {
-            if self.can_learn_from(pattern) && regex.is_match(text) {
-                self.learn_captures(regex.captures(&pattern.captures, text, 0));
-            }
+    /// Fills in what is still unknown from the labels in `text`.
+    pub(super) fn learn_labels(&mut self, labels: Labels, text: &str) {
+        if self.rank.is_none() {
+            self.rank = labels.rank.map(|range| unwrapped(&text[range]));
+        }
+        if self.host.is_none() {
+            self.host = labels.host.map(|range| unwrapped(&text[range]));
         }
     }
 

@@ -4,8 +4,8 @@
 //! Normalising never changes a run of printable ASCII, so each word of a phrase stands whole in the
 //! raw text. A bit set holds the hashes of two overlapping windows from one keyword of each phrase.
 //! Because there are two, it is enough to look up the window at every second offset of the text.
-//! A hit is then compared with the keyword and the words beside it. The answer for a line is "no"
-//! or "perhaps".
+//! A hit is then compared with the keyword and the words beside it. The answer for a line is "no",
+//! "perhaps", or "only if its neighbours have the rest of the phrase".
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::block::Block;
-use super::phrase::{Phrase, PhraseList};
+use super::phrase::{Phrase, PhraseList, Wrapping};
 use super::windows::{Frequencies, HASH_BITS, IGNORED_BITS, WINDOW, hash, rarest_run, window_at};
 
 /// The length of the bit set, in words of 64 bits.
@@ -46,12 +46,13 @@ struct WindowOwner {
     mask: u64,
 }
 
-/// A line that may hold a part of a target's match.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Candidate {
-    pub(super) target: u32,
+/// A line that may hold a phrase.
+pub(super) struct Sighting {
     /// The index of the line in its block.
     pub(super) line: u32,
+    /// The index of the phrase.
+    pub(super) phrase: u32,
+    pub(super) wrapping: Wrapping,
 }
 
 impl Prefilter {
@@ -104,20 +105,20 @@ impl Prefilter {
         });
     }
 
-    /// Returns a block's candidates, sorted and without repeats, and how many comparisons it took
-    /// to find them.
+    /// Returns the sightings from the line `first` on, in the order of their lines, and how many
+    /// comparisons it took to find them.
     ///
-    /// Every byte of every log passes through this loop, so measure any change to it.
-    pub(super) fn candidates(&self, block: &Block) -> (Vec<Candidate>, usize) {
+    /// Every new shape passes through this loop, so measure any change to it.
+    pub(super) fn search(&self, block: &Block, first: usize) -> (Vec<Sighting>, usize) {
         let bytes = block.bytes();
         let mut search = BlockSearch {
             block,
-            line: 0,
+            line: first,
             found: Vec::new(),
-            last_lines: vec![u32::MAX; self.phrases.len()],
+            latest: vec![u32::MAX; self.phrases.len()],
             comparisons: 0,
         };
-        let mut start = 0;
+        let mut start = block.lines[first].start as usize;
         // The last window of a batch reaches two bytes into the next batch.
         while let Some(batch) = bytes[start..].first_chunk::<{ 2 * BATCH + 2 }>() {
             // Bit `n` of `hits` says whether the window at offset `2 * n` is in the set.
@@ -138,9 +139,6 @@ impl Prefilter {
             self.inspect(start, &mut search);
             start += 2;
         }
-        // Each target's lines are in order already, and this sort keeps them so.
-        search.found.sort_by_key(|candidate| candidate.target);
-        search.found.dedup();
         (search.found, search.comparisons)
     }
 
@@ -152,7 +150,7 @@ impl Prefilter {
 
     /// Compares the text around the window at this offset with each keyword that has the window.
     ///
-    /// It is rarely called, and is not inlined so that the loop in `candidates` stays small.
+    /// It is rarely called, and is not inlined so that the loop in `search` stays small.
     #[inline(never)]
     fn inspect(&self, at: usize, search: &mut BlockSearch) {
         let bytes = search.block.bytes();
@@ -168,9 +166,7 @@ impl Prefilter {
                 continue;
             };
             let index = owner.phrase as usize;
-            if head_of(&bytes[start..]) & owner.mask == owner.head
-                && search.last_lines[index] != search.line as u32
-            {
+            if head_of(&bytes[start..]) & owner.mask == owner.head {
                 let found = start..start + self.keywords[index].len();
                 if line.start <= found.start && found.end <= line.end {
                     self.confirm(index, found, &line, search);
@@ -179,7 +175,7 @@ impl Prefilter {
         }
     }
 
-    /// Makes a line a candidate if it has a phrase's keyword at `found`, and the words beside it.
+    /// Adds a sighting if a line has a phrase's keyword at `found`, and the words after it.
     fn confirm(
         &self,
         index: usize,
@@ -190,22 +186,13 @@ impl Prefilter {
         let phrase = &self.phrases[index];
         let keyword = &self.keywords[index];
         let bytes = search.block.bytes();
-        if !phrase.may_go_on(keyword, &bytes[found.end..line.end]) {
-            return;
-        }
         if keyword.len() > HEAD_LENGTH && bytes[found.clone()] != phrase.text[keyword.clone()] {
             return;
         }
-        let line_above = match search.line {
-            0 => &[],
-            line => search.block.raw(line - 1),
-        };
-        if phrase.may_follow(keyword, &bytes[line.start..found.start], line_above) {
-            let line = search.line as u32;
-            search.last_lines[index] = line;
-            for &target in &phrase.targets {
-                search.found.push(Candidate { target, line });
-            }
+        let before = &bytes[line.start..found.start];
+        let after = &bytes[found.end..line.end];
+        if let Some(wrapping) = phrase.compare(keyword, before, after) {
+            search.add(index, wrapping);
         }
     }
 }
@@ -215,13 +202,31 @@ struct BlockSearch<'a> {
     block: &'a Block,
     /// The line of the latest hit. Hits come in order, so it only moves forward.
     line: usize,
-    found: Vec<Candidate>,
-    /// For each phrase, the line on which it was found last. A repeat on that line costs little.
-    last_lines: Vec<u32>,
+    found: Vec<Sighting>,
+    /// For each phrase, the index in `found` of its latest sighting.
+    latest: Vec<u32>,
     comparisons: usize,
 }
 
 impl BlockSearch<'_> {
+    /// Adds a sighting in the current line. A line has at most one for each phrase.
+    fn add(&mut self, phrase: usize, wrapping: Wrapping) {
+        let line = self.line as u32;
+        match self.found.get_mut(self.latest[phrase] as usize) {
+            Some(earlier) if earlier.line == line => {
+                earlier.wrapping = earlier.wrapping.or(&wrapping)
+            }
+            _ => {
+                self.latest[phrase] = self.found.len() as u32;
+                self.found.push(Sighting {
+                    line,
+                    phrase: phrase as u32,
+                    wrapping,
+                });
+            }
+        }
+    }
+
     /// Moves to the first line that ends after this offset, and returns the range of its bytes.
     fn advance_to(&mut self, offset: usize) -> Option<Range<usize>> {
         loop {

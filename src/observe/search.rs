@@ -1,44 +1,84 @@
 //! A pack's regexes, compiled for normalised text.
+//!
+//! Most regexes of a scan see only a few lines, and building a fast engine would take far longer
+//! than those searches. So a regex starts with an engine that is quick to build, and gets the fast
+//! one when it has searched enough text. Both give the same matches, in linear time.
 
 use std::collections::BTreeMap;
+use std::error::Error;
 use std::ops::Range;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use regex_automata::nfa::thompson::backtrack::BoundedBacktracker;
+use regex_automata::nfa::thompson::{self, NFA};
+use regex_automata::util::captures::Captures;
+use regex_automata::util::prefilter::Prefilter;
 use regex_automata::util::syntax;
-use regex_automata::{Anchored, Input, MatchKind, PatternSet, meta};
+use regex_automata::{Input, MatchKind, meta};
+use regex_syntax::hir::Hir;
+use regex_syntax::hir::literal::Extractor;
+
+use super::question::Question;
 
 /// The largest compiled size of one regex, in bytes.
 const LARGEST_REGEX: usize = 8 << 20;
-/// The size of a set's cache, in bytes. The clues would keep overflowing the default cache.
-const SET_CACHE: usize = 8 << 20;
+/// A regex gets the fast engine after this many bytes, which cost about as much as building it.
+const BYTES_BEFORE_FAST: usize = 8 << 10;
+/// The slow engine is about this many times faster if it can skip to a first word.
+const FIRST_WORD_GAIN: usize = 8;
 
 /// What a regex will be run on.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Workload {
-    /// Logs of any size, for which the fast regex engines are worth building.
-    Logs,
-    /// A few lines, for which building the fast engines takes far longer than searching.
-    Samples,
-    /// Many lines, one at a time. A pattern that starts with `^` is then tried in one place only.
-    SingleLines,
+pub(crate) enum Haystack {
+    /// Any number of lines. `^` and `$` match at each of them.
+    Lines,
+    /// One line. A pattern that starts with `^` is then tried in one place only.
+    OneLine,
 }
 
 /// One compiled regex.
-pub(crate) struct Regex(meta::Regex);
+pub(crate) struct Regex {
+    /// Whether it matches a line.
+    pub(super) question: Question,
+    patterns: Vec<String>,
+    haystack: Haystack,
+    slow: BoundedBacktracker,
+    bytes_searched: AtomicUsize,
+    fast: OnceLock<meta::Regex>,
+}
 
 impl Regex {
-    pub(crate) fn new(pattern: &str, workload: Workload) -> Result<Self, String> {
-        let fast = workload != Workload::Samples;
-        let config = meta::Config::new()
-            .hybrid(fast)
-            .onepass(fast)
-            .auto_prefilter(fast);
-        build(&[pattern], config, workload).map(Self)
+    pub(crate) fn new(pattern: &str, haystack: Haystack) -> Result<Self, String> {
+        Self::any_of(vec![pattern.to_owned()], haystack)
+    }
+
+    /// A regex that matches where any of these patterns does.
+    pub(super) fn any_of(patterns: Vec<String>, haystack: Haystack) -> Result<Self, String> {
+        let syntax = syntax_for(haystack);
+        let parsed =
+            syntax::parse_many_with(&patterns, &syntax).map_err(|error| describe(&error))?;
+        let nfa = compile(&parsed)?;
+        Ok(Self {
+            question: Question::new(ignores_digits(&nfa)),
+            patterns,
+            haystack,
+            slow: BoundedBacktracker::builder()
+                .configure(BoundedBacktracker::config().prefilter(first_word_finder(&parsed)))
+                .build_from_nfa(nfa)
+                .map_err(|error| describe(&error))?,
+            bytes_searched: AtomicUsize::new(0),
+            fast: OnceLock::new(),
+        })
     }
 
     pub(crate) fn is_match(&self, text: &str) -> bool {
-        // Where a shortcut gives up, the library's own `is_match` falls back to its slowest engine.
         let input = Input::new(text).earliest(true);
-        self.0.search_half(&input).is_some()
+        match self.search_slowly(&input) {
+            Some(groups) => groups.is_match(),
+            // Where a shortcut gives up, the library's own `is_match` uses its slowest engine.
+            None => self.fast().search_half(&input).is_some(),
+        }
     }
 
     /// The first match from `start` on. The text before `start` still counts for `^` and `\b`.
@@ -46,97 +86,144 @@ impl Regex {
         if start > text.len() {
             return None;
         }
-        let found = self.0.search(&Input::new(text).range(start..))?;
-        Some(found.range())
+        let input = Input::new(text).range(start..);
+        let found = match self.search_slowly(&input) {
+            Some(groups) => groups.get_match(),
+            None => self.fast().search(&input),
+        };
+        Some(found?.range())
     }
 
-    /// The length of the match at the very start of a text.
-    pub(super) fn match_length(&self, text: &str) -> Option<usize> {
-        let input = Input::new(text).anchored(Anchored::Yes);
-        Some(self.0.search_half(&input)?.offset())
+    /// Where the first match ends.
+    pub(super) fn match_end(&self, text: &str) -> Option<usize> {
+        let input = Input::new(text);
+        match self.search_slowly(&input) {
+            Some(groups) => Some(groups.get_match()?.end()),
+            None => Some(self.fast().search_half(&input)?.offset()),
+        }
     }
 
-    /// The captures of the first match from `start` on. `names` are the groups' names, in order.
+    /// Where the groups of the first match from `start` on are, each with its name.
     ///
-    /// A group that took no part in the match is left out.
+    /// `names` are the groups' names, in order. A group that took no part is left out.
+    pub(super) fn group_ranges<'a>(
+        &self,
+        names: &'a [String],
+        text: &str,
+        start: usize,
+    ) -> Vec<(&'a String, Range<usize>)> {
+        let groups = self.search_groups(&Input::new(text).range(start..));
+        let mut ranges = Vec::new();
+        // Group 0 is the whole match.
+        for (name, group) in names.iter().zip(groups.iter().skip(1)) {
+            if let Some(group) = group {
+                ranges.push((name, group.range()));
+            }
+        }
+        ranges
+    }
+
+    /// The texts of the same groups, each on one line.
     pub(crate) fn captures(
         &self,
         names: &[String],
         text: &str,
         start: usize,
     ) -> BTreeMap<String, String> {
-        let input = Input::new(text).range(start..);
-        let mut groups = self.0.create_captures();
-        self.0.search_captures(&input, &mut groups);
         let mut captures = BTreeMap::new();
-        // Group 0 is the whole match.
-        for (name, group) in names.iter().zip(groups.iter().skip(1)) {
-            if let Some(group) = group {
-                captures.insert(name.clone(), unwrapped(&text[group.range()]));
-            }
+        for (name, range) in self.group_ranges(names, text, start) {
+            captures.insert(name.clone(), unwrapped(&text[range]));
         }
         captures
     }
 
     /// The groups that took part in the first match, in order.
     pub(crate) fn groups<'a>(&self, text: &'a str) -> Option<Vec<&'a str>> {
-        let mut groups = self.0.create_captures();
-        self.0.search_captures(&Input::new(text), &mut groups);
+        let groups = self.search_groups(&Input::new(text));
         let spans = groups.iter().skip(1).flatten();
         let texts = spans.filter_map(|span| text.get(span.range()));
         groups.is_match().then(|| texts.collect())
     }
+
+    fn search_groups(&self, input: &Input) -> Captures {
+        self.search_slowly(input).unwrap_or_else(|| {
+            let mut groups = self.fast().create_captures();
+            self.fast().search_captures(input, &mut groups);
+            groups
+        })
+    }
+
+    /// Searches with the slow engine. Returns `None` if it is time for the fast one.
+    #[inline]
+    fn search_slowly(&self, input: &Input) -> Option<Captures> {
+        if self.fast.get().is_some() {
+            return None;
+        }
+        let mut length = input.get_span().len();
+        if self.slow.get_config().get_prefilter().is_some() {
+            length /= FIRST_WORD_GAIN;
+        }
+        if self.bytes_searched.fetch_add(length, Ordering::Relaxed) + length > BYTES_BEFORE_FAST {
+            return None;
+        }
+        let mut groups = self.slow.create_captures();
+        let mut cache = self.slow.create_cache();
+        // This engine refuses a text that is too long for its memory.
+        self.slow.try_search(&mut cache, input, &mut groups).ok()?;
+        Some(groups)
+    }
+
+    fn fast(&self) -> &meta::Regex {
+        self.fast.get_or_init(|| {
+            meta::Builder::new()
+                .syntax(syntax_for(self.haystack))
+                .configure(meta::Config::new().utf8_empty(false).nfa_size_limit(None))
+                .build_many(&self.patterns)
+                .expect("the patterns compiled for the slow engine, under a stricter limit")
+        })
+    }
 }
 
-/// Several regexes that are searched in one pass over a single line.
-pub(super) struct RegexSet(meta::Regex);
-
-impl RegexSet {
-    pub(super) fn new(patterns: &[&str]) -> Result<Self, String> {
-        let config = meta::Config::new()
-            .match_kind(MatchKind::All)
-            .auto_prefilter(false)
-            .onepass(false)
-            .hybrid_cache_capacity(SET_CACHE);
-        build(patterns, config, Workload::SingleLines).map(Self)
-    }
-
-    pub(super) fn is_match(&self, text: &str) -> bool {
-        self.0.is_match(text)
-    }
-
-    /// The indexes of the regexes that match, in ascending order.
-    pub(super) fn matches(&self, text: &str) -> Vec<usize> {
-        let input = Input::new(text);
-        let mut found = PatternSet::new(self.0.pattern_len());
-        self.0.which_overlapping_matches(&input, &mut found);
-        found.iter().map(|id| id.as_usize()).collect()
-    }
-}
-
-/// Compiles patterns for ASCII text, with `^` and `$` matching at every line.
-fn build(
-    patterns: &[&str],
-    config: meta::Config,
-    workload: Workload,
-) -> Result<meta::Regex, String> {
-    let syntax = syntax::Config::new()
-        .unicode(false)
+/// Compiles patterns to the form from which the library builds its engines.
+pub(super) fn compile(patterns: &[Hir]) -> Result<NFA, String> {
+    let config = thompson::Config::new()
         .utf8(false)
-        .multi_line(workload != Workload::SingleLines);
-    meta::Builder::new()
-        .syntax(syntax)
-        .configure(config.utf8_empty(false).nfa_size_limit(Some(LARGEST_REGEX)))
-        .build_many(patterns)
+        .nfa_size_limit(Some(LARGEST_REGEX));
+    thompson::Compiler::new()
+        .configure(config)
+        .build_many_from_hir(patterns)
         .map_err(|error| describe(&error))
 }
 
-/// Says in one line why a regex does not compile.
-fn describe(error: &meta::BuildError) -> String {
-    let message = match error.syntax_error() {
-        Some(syntax_error) => syntax_error.to_string(),
-        None => error.to_string(),
+/// A search for the word that starts every match of a single pattern, if there is such a word.
+///
+/// The library's own choice of words would take longer than compiling the pattern.
+fn first_word_finder(patterns: &[Hir]) -> Option<Prefilter> {
+    let [pattern] = patterns else {
+        return None;
     };
+    let first_words = Extractor::new().limit_class(1).extract(pattern);
+    let shared = first_words.longest_common_prefix()?;
+    Prefilter::new(MatchKind::LeftmostFirst, &[shared])
+}
+
+/// The syntax of patterns for ASCII text.
+pub(super) fn syntax_for(haystack: Haystack) -> syntax::Config {
+    syntax::Config::new()
+        .unicode(false)
+        .utf8(false)
+        .multi_line(haystack == Haystack::Lines)
+}
+
+/// Whether a regex matches all digits alike. The library puts such bytes into one class.
+pub(super) fn ignores_digits(nfa: &NFA) -> bool {
+    let classes = nfa.byte_classes();
+    (b'1'..=b'9').all(|digit| classes.get(digit) == classes.get(b'0'))
+}
+
+/// Says in one line why a regex does not compile.
+fn describe(error: &impl Error) -> String {
+    let message = error.to_string();
     // The parser first quotes the regex. Its last line says what is wrong.
     message.lines().last().unwrap_or_default().to_owned()
 }
@@ -151,4 +238,20 @@ pub(super) fn unwrapped(matched: &str) -> String {
         joined.push_str(content);
     }
     joined.trim().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{BYTES_BEFORE_FAST, Haystack, Regex};
+
+    #[test]
+    fn both_engines_find_the_same_groups() {
+        let regex = Regex::new(r"(?:^|\t)(a|ab)(c+)?\b", Haystack::Lines).unwrap();
+        let text = "xa\nabcc a";
+        assert_eq!(regex.groups(text), Some(vec!["ab", "cc"]));
+        assert!(regex.fast.get().is_none());
+        assert!(!regex.is_match(&"x".repeat(BYTES_BEFORE_FAST)));
+        assert!(regex.fast.get().is_some());
+        assert_eq!(regex.groups(text), Some(vec!["ab", "cc"]));
+    }
 }

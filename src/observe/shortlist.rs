@@ -29,6 +29,12 @@ impl ListedSuspect {
 }
 
 impl Shortlist {
+    /// Whether the list is full of better lines. This needs no look at the line itself.
+    pub(super) fn is_closed_to(&self, score: i32, position: Position) -> bool {
+        let last = self.0.get(MOST_SUSPECTS - 1);
+        last.is_some_and(|last| last.order() < (Reverse(score), position))
+    }
+
     /// Whether a line is good enough to be worth building a [`ListedSuspect`] for.
     pub(super) fn has_room_for(&self, score: i32, position: Position, content: &str) -> bool {
         // The line must beat the suspect with its own shape, or else the last of a full list.

@@ -6,29 +6,32 @@
 use std::collections::BTreeMap;
 
 use super::block::Block;
+use super::engine::Engine;
+use super::lazy::Broken;
 use super::normalise::Lines;
-use super::search::{Regex, RegexSet};
-use crate::pack::format::model::SuspectRules;
+use super::search::Regex;
+use crate::pack::format::model::{Clue, SuspectRules};
 
 /// How many lines a reason can be below its banner, or a complaint before its symptom.
 pub(super) const NEARBY: usize = 20;
 /// How many lines count as a file's end.
 pub(super) const ENDING: usize = 50;
 
-/// The compiled regexes of a pack's clues.
+/// The compiled regexes of one clue.
 pub(super) struct ClueRegexes {
-    pub(super) clues: RegexSet,
-    /// For each clue, the regex of its reason if the clue is a banner.
-    pub(super) reasons: Vec<Option<Regex>>,
-    /// The clues that are banners, each by itself.
-    pub(super) banners: Vec<Regex>,
+    pub(super) pattern: Regex,
+    /// The regex of its reason, if the clue is a banner.
+    pub(super) reason: Option<Regex>,
 }
 
-/// The parts of a nominated line's score.
+/// The index of a clue, and the lines that may have its phrase.
+pub(super) type ClueLines<'a> = (usize, &'a [usize]);
+
+/// The parts of a nominated line's score that are known before it is scored.
 #[derive(Default)]
-struct Nomination {
-    /// The sum of the weights of the line's clues, if they have been looked for yet.
-    wording: Option<i32>,
+pub(super) struct Nomination {
+    /// The sum of the weights of the line's nominating clues.
+    wording: i32,
     under_banner: i32,
     before_symptom: i32,
 }
@@ -36,30 +39,55 @@ struct Nomination {
 /// The nominations in a block, by the index of their line.
 type Nominations = BTreeMap<usize, Nomination>;
 
-/// A pack's rules for suspects, ready to run.
+/// Runs a pack's rules for suspects on one block.
 pub(super) struct Scorer<'a> {
-    pub(super) rules: &'a SuspectRules,
-    pub(super) regexes: &'a ClueRegexes,
+    engine: &'a Engine,
+    rules: &'a SuspectRules,
+    broken: &'a mut Broken,
 }
 
-impl Scorer<'_> {
-    /// The nominated lines of the block's core that no hit touches, each with its score.
+impl<'a> Scorer<'a> {
+    pub(super) fn new(engine: &'a Engine, broken: &'a mut Broken) -> Self {
+        Self {
+            engine,
+            rules: &engine.pack.file.suspects,
+            broken,
+        }
+    }
+
+    /// The nominated lines of the block's core that no hit touches.
     ///
-    /// `candidates` are the lines that may have a clue's phrase. `symptom_starts` are the first
-    /// lines of the hits which show that something died, in any order.
-    pub(super) fn score(
-        &self,
-        candidates: &[usize],
+    /// `symptom_starts` are the first lines of the hits which show that something died, in any order.
+    pub(super) fn nominate(
+        &mut self,
+        candidates: &[ClueLines],
         mut symptom_starts: Vec<usize>,
         touched: &[bool],
         lines: &mut Lines,
-    ) -> Vec<(usize, i32)> {
+    ) -> Nominations {
+        let core = lines.block.core.clone();
+        let is_eligible = |line: usize| core.contains(&line) && !touched[line];
         let mut nominations = Nominations::new();
-        for &line in candidates {
-            // A line that cannot be a suspect matters only as a banner, which is quicker to test.
-            let is_eligible = lines.block.core.contains(&line) && !touched[line];
-            if is_eligible || self.is_banner(lines.content(line)) {
-                self.nominate_by_wording(line, lines, &mut nominations);
+        for &(clue, candidate_lines) in candidates {
+            let may_be_banner = self.may_find_banners(clue);
+            for &line in candidate_lines {
+                // A line that cannot be a suspect matters only as a banner.
+                if (is_eligible(line) || may_be_banner) && self.has_clue(line, clue, lines) {
+                    let wording = &mut nominations.entry(line).or_default().wording;
+                    *wording = wording.saturating_add(self.rules.clues[clue].weight);
+                }
+            }
+        }
+        let worded: Vec<usize> = nominations.keys().copied().collect();
+        for clue in 0..self.rules.clues.len() {
+            if self.rules.clues[clue].reason.is_none() {
+                continue;
+            }
+            for &banner in &worded {
+                if let Some((line, weight)) = self.reason_under(banner, clue, lines) {
+                    let nomination = nominations.entry(line).or_default();
+                    nomination.under_banner = nomination.under_banner.max(weight);
+                }
             }
         }
         symptom_starts.sort_unstable();
@@ -67,88 +95,77 @@ impl Scorer<'_> {
         for burst in symptom_starts.chunk_by(|earlier, later| later - earlier <= NEARBY) {
             self.nominate_before_symptom(burst[0], lines, &mut nominations);
         }
-
-        let mut scored = Vec::new();
-        for (line, nomination) in nominations {
-            if !lines.block.core.contains(&line) || touched[line] {
-                continue;
-            }
-            let score = self.total_score(line, &nomination, lines);
-            if score >= self.rules.lowest {
-                scored.push((line, score));
-            }
-        }
-        scored
+        nominations.retain(|&line, _| is_eligible(line));
+        nominations
     }
 
-    /// Adds up the parts of a nominated line's score.
-    fn total_score(&self, line: usize, nomination: &Nomination, lines: &mut Lines) -> i32 {
-        let wording = match nomination.wording {
-            Some(weight) => weight,
-            None => self.weigh(&self.clues_of(line, lines)),
-        };
-        let score = wording
+    /// A nominated line's score, or `None` if it is too low for the rules or for `is_enough`.
+    ///
+    /// Most lines are too low even before the clues that count against them, which are then skipped.
+    pub(super) fn score(
+        &mut self,
+        line: usize,
+        nomination: &Nomination,
+        lines: &mut Lines,
+        is_enough: impl Fn(i32, &mut Lines) -> bool,
+    ) -> Option<i32> {
+        let mut score = nomination
+            .wording
             .saturating_add(nomination.under_banner)
             .saturating_add(nomination.before_symptom);
-        if is_near_end(line, lines.block) {
-            score
-        } else {
-            score.saturating_add(self.rules.far_from_end)
+        if !is_near_end(line, lines.block) {
+            score = score.saturating_add(self.rules.far_from_end);
         }
-    }
-
-    fn is_banner(&self, content: &str) -> bool {
-        let mut banners = self.regexes.banners.iter();
-        banners.any(|banner| banner.is_match(content))
-    }
-
-    /// The indexes of the clues that match a line.
-    fn clues_of(&self, line: usize, lines: &mut Lines) -> Vec<usize> {
-        self.regexes.clues.matches(lines.content(line))
-    }
-
-    /// The sum of these clues' weights.
-    fn weigh(&self, clues: &[usize]) -> i32 {
-        let mut total: i32 = 0;
-        for &clue in clues {
-            total = total.saturating_add(self.rules.clues[clue].weight);
-        }
-        total
-    }
-
-    /// Whether a clue nominates the lines that it matches. Other clues only change a score.
-    fn nominates(&self, clue: usize) -> bool {
-        !self.rules.clues[clue].pattern.phrases.is_empty()
-    }
-
-    /// Nominates a line if one of its clues does so. If it is a banner, nominates its reason too.
-    fn nominate_by_wording(&self, line: usize, lines: &mut Lines, nominations: &mut Nominations) {
-        let clues = self.clues_of(line, lines);
-        if !clues.iter().any(|&clue| self.nominates(clue)) {
-            return;
-        }
-        nominations.entry(line).or_default().wording = Some(self.weigh(&clues));
-        for clue in clues {
-            if let Some((reason_line, weight)) = self.reason_under(line, clue, lines) {
-                let nomination = nominations.entry(reason_line).or_default();
-                nomination.under_banner = nomination.under_banner.max(weight);
+        for counts_against in [false, true] {
+            for clue in 0..self.rules.clues.len() {
+                let weight = self.rules.clues[clue].weight;
+                if !nominates(&self.rules.clues[clue])
+                    && (weight < 0) == counts_against
+                    && self.has_clue(line, clue, lines)
+                {
+                    score = score.saturating_add(weight);
+                }
+            }
+            if score < self.rules.lowest || !is_enough(score, lines) {
+                return None;
             }
         }
+        Some(score)
+    }
+
+    /// Whether a line may count as a banner only because this clue nominates it.
+    fn may_find_banners(&self, clue: usize) -> bool {
+        let clues = &self.rules.clues;
+        let needs_another_clue = |other: &Clue| other.reason.is_some() && !nominates(other);
+        clues[clue].reason.is_some() || clues.iter().any(needs_another_clue)
+    }
+
+    fn has_clue(&mut self, line: usize, clue: usize, lines: &mut Lines) -> bool {
+        let regexes = self.engine.clue(clue, self.broken);
+        regexes.is_some_and(|regexes| lines.content_matches(line, &regexes.pattern))
     }
 
     /// The line that gives a banner's reason, and the weight that it earns.
     ///
-    /// Returns `None` if the clue is not a banner, or if no reason follows before its next match.
-    fn reason_under(&self, banner: usize, clue: usize, lines: &mut Lines) -> Option<(usize, i32)> {
+    /// Returns `None` if the line is no banner of this clue, or if no reason follows before the next.
+    fn reason_under(
+        &mut self,
+        banner: usize,
+        clue: usize,
+        lines: &mut Lines,
+    ) -> Option<(usize, i32)> {
         let reason = self.rules.clues[clue].reason.as_ref()?;
-        let regex = self.regexes.reasons[clue].as_ref()?;
+        if !self.has_clue(banner, clue, lines) {
+            return None;
+        }
+        let regex = self.engine.clue(clue, self.broken)?.reason.as_ref()?;
         let end = lines.len().min(banner + 1 + NEARBY);
         let mut found = None;
         for line in banner + 1..end {
-            if self.clues_of(line, lines).contains(&clue) {
+            if self.has_clue(line, clue, lines) {
                 break;
             }
-            if regex.is_match(lines.content(line)) {
+            if lines.content_matches(line, regex) {
                 found = Some((line, reason.weight));
                 if !reason.last {
                     break;
@@ -171,6 +188,11 @@ impl Scorer<'_> {
             nominations.entry(line).or_default().before_symptom = weight;
         }
     }
+}
+
+/// Whether a clue nominates the lines that it matches. Other clues only change a score.
+pub(super) fn nominates(clue: &Clue) -> bool {
+    !clue.pattern.phrases.is_empty()
 }
 
 /// Whether a line is among the last of its file.

@@ -66,3 +66,44 @@ fn progress_and_the_ending_are_measured_whatever_the_block_size() {
         assert_eq!(texts, ["oops", "step 2", "bye"]);
     }
 }
+
+/// The number of hits of a rule with this regex, whose phrase is "signal".
+fn count_hits(regex: &str, prefix: &str, log: &str) -> u64 {
+    let mut signal = rule("signal", "cause", 60);
+    signal["signatures"][0]["regex"] = json!(regex);
+    signal["signatures"][0]["phrases"] = json!(["signal"]);
+    signal["signatures"][0]["span"] = json!(1);
+    let mut pack = pack(&[signal]);
+    pack.file.prefixes = vec![prefix.to_owned()];
+    let observations = observe(&Observer::new(pack), log);
+    observations
+        .signatures
+        .values()
+        .map(|hits| hits.count)
+        .sum()
+}
+
+#[test]
+fn lines_of_one_shape_differ_for_a_regex_or_a_prefix_that_names_a_digit() {
+    let log = "1: signal 6\n2: signal 9\n2: signal 6\n".repeat(100);
+    assert_eq!(count_hits("signal [0-9]", "[0-9]: ", &log), 300);
+    assert_eq!(count_hits("signal 9", "[0-9]: ", &log), 100);
+    assert_eq!(count_hits(r"\tsignal", "2: ", &log), 200);
+}
+
+#[test]
+fn lines_of_one_shape_differ_if_the_match_runs_into_the_next_line() {
+    let log = "signal\nlost\nsignal\nfound\nsignal\nfound\n".repeat(100);
+    assert_eq!(count_hits(r"signal\slost", ">", &log), 100);
+}
+
+#[test]
+fn no_hit_is_lost_or_invented_when_the_shapes_are_forgotten() {
+    let mut log = String::new();
+    for number in 0..3000 {
+        // Letters in place of digits give each of these lines a shape of its own.
+        let binary = format!("{number:01000b}").replace('1', "a");
+        log += &format!("{binary}\nsignal 9\nsignal x\nsignal x\n");
+    }
+    assert_eq!(count_hits("signal [0-9]", ">", &log), 3000);
+}

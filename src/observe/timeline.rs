@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::kept::KeptHits;
+use super::position::Position;
 use super::signature_id::SignatureId;
 use crate::pack::Pack;
 use crate::report::EndingLine;
@@ -68,6 +69,14 @@ impl LogTimeline {
         }
         self.0.push(stretch);
         None
+    }
+
+    /// Whether a hit with this progress would be kept beside the hits of the other stretches.
+    ///
+    /// The progress must be the most that the signature's hits can have, so that it cannot change.
+    pub(super) fn has_room_for(&self, id: SignatureId, progress: u32, position: Position) -> bool {
+        let mut kept = self.0.iter().filter_map(|stretch| stretch.hits.get(&id));
+        kept.all(|hits| hits.has_room_for(progress, position))
     }
 
     fn take(&mut self, is_wanted: impl Fn(&Stretch) -> bool) -> Option<Stretch> {

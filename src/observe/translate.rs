@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use aho_corasick::AhoCorasick;
 
 use super::block::{Block, BlockLine};
-use super::search::{Regex, Workload};
+use super::search::{Haystack, Regex};
 use crate::pack::SkippedRule;
 use crate::pack::format::translations::{TranslatedMessage, Translations, starts_foreign_letter};
 
@@ -83,7 +83,7 @@ impl Translator {
         let mut english: Option<String> = None;
         for index in possible {
             let message = &messages[index];
-            let compile = || Regex::new(&message.regex, Workload::Logs);
+            let compile = || Regex::new(&message.regex, Haystack::Lines);
             let regex = book.regexes[index].get_or_init(compile).as_ref()?;
             let line = english.as_deref().unwrap_or(original);
             if let Some(replaced) = replace_first(regex, &message.english, line) {

@@ -1,6 +1,6 @@
 //! Fits the prefilter to the logs that it reads.
 //!
-//! Job output repeats itself, so a window that is rare in general can be on every line of one log.
+//! Job output repeats itself, so a window that is rare in general can be in every shape of one log.
 //! The prefilter is therefore rebuilt, with other windows, whenever its comparisons have cost a few
 //! times as much as a rebuild. A log in which no choice of windows helps thus loses little.
 
@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use super::block::Block;
 use super::lock::lock;
 use super::phrase::PhraseList;
-use super::prefilter::{Candidate, Prefilter};
+use super::prefilter::{Prefilter, Sighting};
 use super::windows::Frequencies;
 
 /// How many comparisons are allowed between two rebuilds, for each phrase. A rebuild costs about 25.
@@ -23,7 +23,7 @@ const PIECES_PER_SAMPLE: usize = 4;
 
 /// A prefilter that rebuilds itself when it makes too many comparisons.
 pub(super) struct TunedPrefilter {
-    phrases: Arc<PhraseList>,
+    pub(super) phrases: Arc<PhraseList>,
     state: Mutex<TuningState>,
 }
 
@@ -45,20 +45,24 @@ impl TunedPrefilter {
         }
     }
 
-    /// The lines of a block that each target may match, sorted and without repeats.
-    pub(super) fn candidates(&self, block: &Block) -> Vec<Candidate> {
+    /// The sightings in a block from the line `first` on, in the order of their lines.
+    pub(super) fn search(&self, block: &Block, first: usize) -> Vec<Sighting> {
+        if first == block.lines.len() {
+            return Vec::new();
+        }
+        let text = block.raw_lines(first..block.lines.len());
         // The lock is not held during the search, so that threads can search at the same time.
-        let (candidates, comparisons) = self.prefilter_for(block).candidates(block);
+        let (sightings, comparisons) = self.prefilter_for(text).search(block, first);
         lock(&self.state).comparisons += comparisons;
-        candidates
+        sightings
     }
 
-    /// The prefilter with which to search a block. If it is time for a new one, the block is its sample.
-    fn prefilter_for(&self, block: &Block) -> Arc<Prefilter> {
+    /// The prefilter with which to search a text. If it is time for a new one, the text is its sample.
+    fn prefilter_for(&self, text: &[u8]) -> Arc<Prefilter> {
         let mut state = lock(&self.state);
         let allowance = self.phrases.len() * COMPARISONS_PER_PHRASE;
         let is_worth_tuning = state.comparisons > allowance
-            || (state.seen.is_empty() && block.bytes().len() >= LARGE_BLOCK_BYTES);
+            || (state.seen.is_empty() && text.len() >= LARGE_BLOCK_BYTES);
         if is_worth_tuning {
             if state.seen.is_empty() {
                 // A word that many phrases have is common in errors, and costs many comparisons.
@@ -66,7 +70,7 @@ impl TunedPrefilter {
                     state.seen.add(&phrase.text);
                 }
             }
-            for piece in block.bytes().chunks(PIECE_BYTES).step_by(PIECES_PER_SAMPLE) {
+            for piece in text.chunks(PIECE_BYTES).step_by(PIECES_PER_SAMPLE) {
                 state.seen.add(piece);
             }
             state.current = None;

@@ -16,6 +16,7 @@ use super::engine::Engine;
 use super::examine::examine;
 use super::lock::lock;
 use super::log_info::LogInfo;
+use super::memory::Memory;
 use super::normalise::Lines;
 use super::observations::Observations;
 use crate::input::{Log, LogText, Texts};
@@ -91,6 +92,7 @@ impl<'a, 'log> Workers<'a, 'log> {
     /// Does one thread's work, until no log has a block left.
     fn work<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
         let mut block = Block::default();
+        let mut memory = Memory::default();
         let mut seen = Observations::default();
         for text in iter::from_fn(|| self.take_waiting_log()).flat_map(Texts::of) {
             let Some(open) = self.open(text, &mut block, &mut seen) else {
@@ -100,11 +102,18 @@ impl<'a, 'log> Workers<'a, 'log> {
                 lock(&self.being_read).push(Arc::clone(&open));
                 self.start_threads(scope, usize::MAX);
             }
-            examine(self.engine, self.baseline, &open.info, &block, &mut seen);
-            self.examine_rest(&open, &mut block, &mut seen);
+            examine(
+                self.engine,
+                self.baseline,
+                &open.info,
+                &block,
+                &mut memory,
+                &mut seen,
+            );
+            self.examine_rest(&open, &mut block, &mut memory, &mut seen);
         }
         while let Some(open) = self.log_to_help_with() {
-            self.examine_rest(&open, &mut block, &mut seen);
+            self.examine_rest(&open, &mut block, &mut memory, &mut seen);
         }
         lock(&self.observations).merge(seen);
         *lock(&self.spare_threads) += 1;
@@ -175,10 +184,16 @@ impl<'a, 'log> Workers<'a, 'log> {
     }
 
     /// Examines blocks of a log until it has no more. Other threads may take some of them.
-    fn examine_rest(&self, open: &Arc<OpenLog<'log>>, block: &mut Block, seen: &mut Observations) {
+    fn examine_rest(
+        &self,
+        open: &Arc<OpenLog<'log>>,
+        block: &mut Block,
+        memory: &mut Memory,
+        seen: &mut Observations,
+    ) {
         // The reader is locked only while a block is read, and not while it is examined.
         while self.read(&mut lock(&open.reader), block) {
-            examine(self.engine, self.baseline, &open.info, block, seen);
+            examine(self.engine, self.baseline, &open.info, block, memory, seen);
         }
         lock(&self.being_read).retain(|other| !Arc::ptr_eq(other, open));
         if let Some(error) = lock(&open.reader).error.take() {

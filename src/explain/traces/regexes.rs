@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, PoisonError, RwLock};
 
-use crate::observe::{Regex, Workload};
+use crate::observe::{Haystack, Regex};
 use crate::pack::format::model::Pattern;
 
 /// The values of a pattern's groups, by name. None of them is empty.
@@ -22,7 +22,7 @@ impl TraceRegexes {
             return compiled.clone();
         }
         drop(cache);
-        let compiled = Regex::new(regex, Workload::Samples).ok().map(Arc::new);
+        let compiled = Regex::new(regex, Haystack::Lines).ok().map(Arc::new);
         let mut cache = self.0.write().unwrap_or_else(PoisonError::into_inner);
         cache.insert(regex.to_owned(), compiled.clone());
         compiled

@@ -59,6 +59,23 @@ fn mangled_sample() -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
+/// A sample many times over, each time with some other digits, so that answers are remembered.
+fn flood() -> impl Strategy<Value = Vec<u8>> {
+    (mangled_sample(), vec(0..10u8, 4..40)).prop_map(|(sample, shifts)| {
+        let mut bytes = Vec::new();
+        for shift in shifts {
+            for &byte in &sample {
+                if byte.is_ascii_digit() && shift < 5 {
+                    bytes.push(b'0' + (byte - b'0' + shift) % 10);
+                } else {
+                    bytes.push(byte);
+                }
+            }
+        }
+        bytes
+    })
+}
+
 /// The start of a line that is so long that a fold falls inside whatever comes next.
 fn long_line_start() -> impl Strategy<Value = Vec<u8>> {
     (1900..2010usize, select(b"x \r"))
@@ -69,6 +86,7 @@ fn long_line_start() -> impl Strategy<Value = Vec<u8>> {
 fn log() -> impl Strategy<Value = Vec<u8>> {
     let part = prop_oneof![
         6 => mangled_sample(),
+        2 => flood(),
         2 => (0..300usize).prop_map(|lines| b"step 1\n".repeat(lines)),
         1 => long_line_start(),
         1 => select(&TRANSLATED).prop_map(Vec::from),

@@ -1,0 +1,87 @@
+//! Remembers, for each shape, the answers to questions about its lines.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::places::Labels;
+use super::prefixes::PrefixLengths;
+use super::question::Question;
+use super::shapes::ShapeId;
+use super::starts::Start;
+
+/// No more answers of one type are remembered.
+const MOST_ANSWERS: usize = 100_000;
+
+/// The answers of one type, by the question's number and the shape.
+type Table<T> = FxHashMap<(u32, ShapeId), T>;
+
+/// What has been found out about the known shapes.
+#[derive(Default)]
+pub(super) struct Answers {
+    yes_or_no: Table<bool>,
+    starts: Table<Start>,
+    matches: Table<Rc<[Range<usize>]>>,
+    prefixes: Table<PrefixLengths>,
+    labels: Table<Labels>,
+    indexes: Table<Rc<[usize]>>,
+}
+
+/// A type of answer.
+pub(super) trait Answer: Clone {
+    /// The table that holds the answers of this type.
+    fn table(answers: &mut Answers) -> &mut Table<Self>;
+}
+
+impl Answers {
+    #[inline]
+    pub(super) fn get<T: Answer>(&mut self, question: Question, shape: ShapeId) -> Option<T> {
+        T::table(self).get(&(question.0?, shape)).cloned()
+    }
+
+    pub(super) fn insert<T: Answer>(&mut self, question: Question, shape: ShapeId, answer: &T) {
+        let table = T::table(self);
+        if let Some(number) = question.0
+            && table.len() < MOST_ANSWERS
+        {
+            table.insert((number, shape), answer.clone());
+        }
+    }
+}
+
+impl Answer for bool {
+    fn table(answers: &mut Answers) -> &mut Table<Self> {
+        &mut answers.yes_or_no
+    }
+}
+
+impl Answer for Start {
+    fn table(answers: &mut Answers) -> &mut Table<Self> {
+        &mut answers.starts
+    }
+}
+
+impl Answer for Rc<[Range<usize>]> {
+    fn table(answers: &mut Answers) -> &mut Table<Self> {
+        &mut answers.matches
+    }
+}
+
+impl Answer for PrefixLengths {
+    fn table(answers: &mut Answers) -> &mut Table<Self> {
+        &mut answers.prefixes
+    }
+}
+
+impl Answer for Rc<[usize]> {
+    fn table(answers: &mut Answers) -> &mut Table<Self> {
+        &mut answers.indexes
+    }
+}
+
+impl Answer for Labels {
+    fn table(answers: &mut Answers) -> &mut Table<Self> {
+        &mut answers.labels
+    }
+}

@@ -1,0 +1,122 @@
+//! Finds the lines of a block that each target may match.
+//!
+//! The prefilter searches each shape once. What it found there holds for every line of that shape.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::block::Block;
+use super::engine::Engine;
+use super::phrase::{LastBytes, Wrapping, last_byte_of};
+use super::prefilter::Sighting;
+use super::shapes::Shapes;
+
+/// For each target that has any, the lines that may hold a part of its match, in ascending order.
+pub(super) type Candidates = BTreeMap<u32, Vec<usize>>;
+
+/// The phrases that each known shape may have.
+#[derive(Default)]
+pub(super) struct Sightings {
+    /// The sightings in all shapes. Each has the bytes with which the line above it may end.
+    all: Vec<(Sighting, LastBytes)>,
+    by_shape: Vec<ShapeSummary>,
+    /// For each target, its lines in the block at hand. All are empty between two blocks.
+    lines_by_target: Vec<Vec<usize>>,
+}
+
+/// What is needed to pass over most lines of a shape at once.
+struct ShapeSummary {
+    /// Where its sightings are in `all`.
+    sightings: Range<u32>,
+    /// The bytes with which the line above may end, for any of its sightings.
+    last_bytes_above: LastBytes,
+    last_byte: LastBytes,
+}
+
+impl Sightings {
+    /// The candidates in the block that `shapes` read last.
+    pub(super) fn candidates(
+        &mut self,
+        engine: &Engine,
+        block: &Block,
+        shapes: &Shapes,
+    ) -> Candidates {
+        self.search_new_shapes(engine, shapes);
+        self.lines_by_target.resize(engine.target_count, Vec::new());
+        let mut targets = Vec::new();
+        let mut next_last_byte = LastBytes::MAX;
+        for (line, &shape) in shapes.of_line.iter().enumerate() {
+            let summary = &self.by_shape[shape as usize];
+            let last_byte = std::mem::replace(&mut next_last_byte, summary.last_byte);
+            if summary.last_bytes_above & last_byte == 0 {
+                continue;
+            }
+            let Range { start, end } = summary.sightings;
+            for (sighting, last_bytes_above) in &self.all[start as usize..end as usize] {
+                if last_bytes_above & last_byte == 0 {
+                    continue;
+                }
+                let phrase = &engine.prefilter.phrases[sighting.phrase as usize];
+                if sighting.wrapping != Wrapping::default() {
+                    let above = shapes.text_of_line(line.wrapping_sub(1));
+                    let below = shapes.text_of_line(line + 1);
+                    if !phrase.may_be_wrapped(&sighting.wrapping, above, below) {
+                        continue;
+                    }
+                }
+                for &target in &phrase.targets {
+                    let lines = &mut self.lines_by_target[target as usize];
+                    match lines.last() {
+                        Some(&last) if last == line => continue,
+                        Some(_) => {}
+                        None => targets.push(target),
+                    }
+                    lines.push(line);
+                }
+            }
+        }
+
+        let mut candidates = Candidates::new();
+        for target in targets {
+            let lines = std::mem::take(&mut self.lines_by_target[target as usize]);
+            candidates.insert(target, lines);
+        }
+        for &target in &engine.unfiltered {
+            candidates.insert(target, (0..block.lines.len()).collect());
+        }
+        candidates
+    }
+
+    /// Runs the prefilter on the shapes that it has not seen.
+    fn search_new_shapes(&mut self, engine: &Engine, shapes: &Shapes) {
+        let first_new = self.by_shape.len();
+        for shape in first_new..shapes.known.lines.len() {
+            self.by_shape.push(ShapeSummary {
+                sightings: 0..0,
+                last_bytes_above: 0,
+                last_byte: last_byte_of(shapes.known.raw(shape)),
+            });
+        }
+        for sighting in engine.prefilter.search(&shapes.known, first_new) {
+            let phrase = &engine.prefilter.phrases[sighting.phrase as usize];
+            let last_bytes_above = phrase.last_bytes_above(&sighting.wrapping);
+            let summary = &mut self.by_shape[sighting.line as usize];
+            summary.last_bytes_above |= last_bytes_above;
+            if summary.sightings.is_empty() {
+                summary.sightings.start = self.all.len() as u32;
+            }
+            self.all.push((sighting, last_bytes_above));
+            summary.sightings.end = self.all.len() as u32;
+        }
+    }
+
+    /// How many sightings are remembered.
+    pub(super) fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.all.clear();
+        self.by_shape.clear();
+    }
+}
