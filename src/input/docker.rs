@@ -34,6 +34,22 @@ pub(super) fn is_docker_log(head: &[u8]) -> bool {
     lines.any(|line| record_on(line).is_some())
 }
 
+/// Returns a warning if a text starts with a record that does not have a line to itself.
+///
+/// `jq` writes such files. Their escapes and fields would hide a message of several lines.
+pub(super) fn wrong_layout(head: &[u8]) -> Option<io::Error> {
+    let text = head.trim_ascii_start();
+    let first_item = text.strip_prefix(b"[").unwrap_or(text).trim_ascii_start();
+    let mut json = serde_json::Deserializer::from_slice(first_item);
+    let is_record = first_item.starts_with(b"{") && DockerRecord::deserialize(&mut json).is_ok();
+    is_record.then(|| {
+        io::Error::other(
+            "it has Docker's records, but not one on each line, so it was scanned as plain text: \
+             give the file as Docker wrote it",
+        )
+    })
+}
+
 fn record_on(line: &[u8]) -> Option<DockerRecord<'_>> {
     // Serde would also take an array for a record.
     if !line.starts_with(b"{") {

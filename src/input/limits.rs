@@ -14,12 +14,16 @@ use super::stream::Stream;
 pub(super) const MAX_LAYERS: usize = 8;
 /// The most members in one file's archives and mails.
 pub(super) const MAX_MEMBERS: usize = 50_000;
+/// The limit on the sum of those members' names. A scan keeps each name until it ends.
+const MAX_NAMES_MIB: usize = 6;
+/// The limit on the header of a mail, and of each of its parts.
+pub(super) const MAX_MAIL_HEADER_KIB: usize = 256;
 /// The most that one file may expand to.
 const MAX_EXPANDED_GIB: u64 = 16;
 /// The most memory that one file's decoders and buffers may hold at once.
-const MAX_MEMORY_MIB: usize = 40;
-/// The limit on a mail, and on a zip archive that is not a file on disk. These are read whole.
-const MAX_WHOLE_MIB: usize = 32;
+pub(super) const MAX_MEMORY_MIB: usize = 40;
+/// The memory that unpacking leaves for the rest of the scan, when `ulimit -v` makes it scarce.
+const SPARE_BYTES: usize = 8 << 20;
 /// A file that holds more memory than this must have the [`LARGE_TURN`]. It is enough for the
 /// default settings of `xz`, `zstd` and `bzip2`.
 const SMALL_MEMORY_BYTES: usize = 9 << 20;
@@ -53,28 +57,6 @@ impl Allowance {
         }
     }
 
-    /// Reads a whole stream into memory. `what` names its kind in the error for a large one.
-    pub(super) fn read_whole(
-        &self,
-        mut stream: Stream,
-        what: &str,
-    ) -> io::Result<(Vec<u8>, MemoryLease)> {
-        const STEP_BYTES: u64 = 1 << 20;
-        let mut lease = self.lease();
-        let mut bytes = Vec::new();
-        let mut step = Vec::new();
-        while stream.by_ref().take(STEP_BYTES).read_to_end(&mut step)? > 0 {
-            if bytes.len() + step.len() > MAX_WHOLE_MIB << 20 {
-                return Err(io::Error::other(format!(
-                    "it is larger than the limit of {MAX_WHOLE_MIB} MiB for {what}"
-                )));
-            }
-            bytes.append(&mut step);
-            lease.resize(bytes.len())?;
-        }
-        Ok((bytes, lease))
-    }
-
     /// An allowance that has only this many bytes left to expand.
     #[cfg(test)]
     pub(super) fn with_bytes_left(bytes: u64) -> Self {
@@ -105,9 +87,6 @@ impl MemoryLease {
                  unpack it first"
             )));
         }
-        if bytes > SMALL_MEMORY_BYTES && bytes >> 20 > self.bytes >> 20 {
-            check_room_to_double(bytes)?;
-        }
         match (*held > SMALL_MEMORY_BYTES, wanted > SMALL_MEMORY_BYTES) {
             (false, true) => begin_large_turn(),
             (true, false) => end_large_turn(),
@@ -116,6 +95,11 @@ impl MemoryLease {
         *held = wanted;
         self.bytes = bytes;
         Ok(())
+    }
+
+    /// Adds this many bytes to the lease.
+    pub(super) fn grow(&mut self, bytes: usize) -> io::Result<()> {
+        self.resize(self.bytes + bytes)
     }
 
     /// Returns a stream with the same bytes, which keeps this lease until it is dropped.
@@ -134,13 +118,26 @@ impl Drop for MemoryLease {
     }
 }
 
-/// Fails if a large buffer could not be replaced by one of twice its size.
+/// Fails unless this many bytes can be allocated, and some to spare.
 ///
-/// Under `ulimit -v`, an allocation that fails inside a library would end the whole program.
-fn check_room_to_double(bytes: usize) -> io::Result<()> {
+/// Under `ulimit -v`, an ordinary allocation that fails would end the whole program.
+pub(super) fn check_room(bytes: usize) -> io::Result<()> {
     let mut trial = Vec::<u8>::new();
-    let result = black_box(&mut trial).try_reserve_exact(2 * bytes);
-    result.map_err(|_| io::Error::other("there is not enough memory for it: unpack it first"))
+    let result = black_box(&mut trial).try_reserve_exact(bytes + SPARE_BYTES);
+    result.map_err(|_| not_enough_memory())
+}
+
+/// Makes room for more items in a list that may be large. Fails if that leaves nothing to spare.
+pub(super) fn reserve<T>(list: &mut Vec<T>, more: usize) -> io::Result<()> {
+    if list.capacity() - list.len() >= more {
+        return Ok(());
+    }
+    list.try_reserve(more).map_err(|_| not_enough_memory())?;
+    check_room(0)
+}
+
+fn not_enough_memory() -> io::Error {
+    io::Error::other("there is not enough memory for it: unpack it first")
 }
 
 fn begin_large_turn() {
@@ -156,10 +153,44 @@ fn end_large_turn() {
     LARGE_TURN_ENDED.notify_one();
 }
 
-/// The error for a text that lies under too many layers.
-pub(super) fn nested_too_deep() -> io::Error {
+/// Returns the number of layers around what lies under one more. Fails if that is over the limit.
+pub(super) fn add_layer(layers: usize) -> io::Result<usize> {
+    if layers == MAX_LAYERS {
+        return Err(io::Error::other(format!(
+            "it is nested deeper than the limit of {MAX_LAYERS} archives, compressions and mails"
+        )));
+    }
+    Ok(layers + 1)
+}
+
+/// Counts one file's members, and the bytes of their names.
+#[derive(Default)]
+pub(super) struct MemberCount {
+    members: usize,
+    name_bytes: usize,
+}
+
+impl MemberCount {
+    /// Adds a member. Fails if it is over a limit.
+    pub(super) fn add(&mut self, name: &str) -> io::Result<()> {
+        self.members += 1;
+        self.name_bytes += name.len();
+        if self.members > MAX_MEMBERS {
+            return Err(too_many_members());
+        }
+        if self.name_bytes > MAX_NAMES_MIB << 20 {
+            return Err(io::Error::other(format!(
+                "its members' names are longer than the limit of {MAX_NAMES_MIB} MiB in all: \
+                 unpack it first"
+            )));
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn too_many_members() -> io::Error {
     io::Error::other(format!(
-        "it is nested deeper than the limit of {MAX_LAYERS} archives, compressions and mails"
+        "it has more members than the limit of {MAX_MEMBERS}: unpack it first"
     ))
 }
 

@@ -4,8 +4,18 @@
 pub(super) struct MailHeader {
     /// Its length, with the empty line that ends it.
     pub(super) length: usize,
-    /// Whether the mail may be encoded, or have several parts. If not, it is plain text as it is.
-    pub(super) needs_decoding: bool,
+    pub(super) kind: MailKind,
+}
+
+/// What follows a header.
+#[derive(PartialEq)]
+pub(super) enum MailKind {
+    /// A text that can be scanned as it is.
+    Plain,
+    /// A body that may be encoded, or have several parts.
+    Mime,
+    /// The first of any number of mails.
+    Mailbox,
 }
 
 /// Whether the first line that is not empty could be the first of a header.
@@ -18,23 +28,21 @@ pub(super) fn may_be_mail(head: &[u8]) -> bool {
 pub(super) fn mail_header(bytes: &[u8]) -> Option<MailHeader> {
     let mut length = bytes.len() - bytes.trim_ascii_start().len();
     let mut has_sender = false;
-    let mut needs_decoding = false;
+    let mut kind = MailKind::Plain;
     let lines = bytes[length..].split_inclusive(|&byte| byte == b'\n');
     for (index, line) in lines.enumerate() {
         length += line.len();
         if line.trim_ascii().is_empty() {
-            return has_sender.then_some(MailHeader {
-                length,
-                needs_decoding,
-            });
+            return has_sender.then_some(MailHeader { length, kind });
         }
         if index == 0 && line.starts_with(b"From ") {
-            // This is a mailbox, whose later mails may be encoded even if the first is not.
-            needs_decoding = true;
+            kind = MailKind::Mailbox;
         } else if !line.starts_with(b" ") && !line.starts_with(b"\t") {
             match field_name(line)?.to_ascii_lowercase().as_slice() {
                 b"from" => has_sender = true,
-                b"content-type" | b"content-transfer-encoding" => needs_decoding = true,
+                b"content-type" | b"content-transfer-encoding" if kind == MailKind::Plain => {
+                    kind = MailKind::Mime;
+                }
                 _ => {}
             }
         }

@@ -18,17 +18,26 @@ pub(super) struct Member<'a> {
     pub(super) path: String,
     /// Its bytes, or `None` for a link, a device and the like.
     pub(super) content: io::Result<Option<Stream<'a>>>,
-    /// What the mail says of itself, if this is a mail's text.
-    pub(super) heading: Option<MailHeading>,
+    pub(super) kind: MemberKind,
+}
+
+/// What an archive or a mail says that a member is.
+pub(super) enum MemberKind {
+    /// A file of any format.
+    File,
+    /// A forwarded mail, or one of a mailbox.
+    Mail,
+    /// A mail's own text, with what the mail says of itself.
+    MailText(MailHeading),
 }
 
 impl<'a> Member<'a> {
-    /// A member that is not a mail's text.
+    /// A member whose format only its bytes show.
     pub(super) fn file(path: String, content: io::Result<Option<Stream<'a>>>) -> Self {
         Self {
             path,
             content,
-            heading: None,
+            kind: MemberKind::File,
         }
     }
 }

@@ -36,8 +36,12 @@ pub(super) fn zip<'a>(
     refuse("zip")
 }
 
-pub(super) fn mail<'a>(_: Stream<'a>, _: usize, _: &Allowance) -> io::Result<Members<'a>> {
+pub(super) fn mail<'a>(_: Stream<'a>, _: &Allowance) -> io::Result<Members<'a>> {
     refuse("MIME mail")
+}
+
+pub(super) fn mailbox(_: Stream) -> io::Result<Members> {
+    refuse("mailbox")
 }
 
 /// A plain mail is scanned as it is. Only the program needs what its header says.

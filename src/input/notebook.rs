@@ -6,14 +6,19 @@ use std::cell::Cell;
 use std::fmt;
 use std::io::{self, BufReader, Cursor, Read};
 
-use memchr::memmem;
+use memchr::{memchr, memmem};
+use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::limits::{Allowance, MemoryLease};
+use super::limits::{Allowance, MemoryLease, check_room, reserve};
 use super::stream::{FailingReader, Stream, damaged};
 
 /// The limit on the text of all outputs, and on any one value, such as an image.
 const MAX_VALUE_MIB: usize = 16;
+/// How much is kept of the name and of the message of an exception that has no traceback.
+const MAX_EXCEPTION_BYTES: usize = 64 << 10;
+/// From this size on, the parser's copy of a value is checked to have room to grow.
+const LARGE_VALUE_BYTES: usize = 1 << 20;
 
 /// Whether a file is a notebook. One with much metadata shows that only by its name.
 pub(super) fn is_notebook(name: &str, head: &[u8]) -> bool {
@@ -23,6 +28,17 @@ pub(super) fn is_notebook(name: &str, head: &[u8]) -> bool {
     let mut first_keys = ["\"cells\"", "\"metadata\"", "\"nbformat"].iter();
     first_keys.any(|key| fields.trim_ascii_start().starts_with(key.as_bytes()))
         && (name.ends_with(".ipynb") || memmem::find(head, b"\"cell_type\"").is_some())
+}
+
+/// Returns a warning if a notebook starts on the second line, as it does in a Markdown code block.
+pub(super) fn wrong_start(head: &[u8]) -> Option<io::Error> {
+    let second_line = &head[memchr(b'\n', head)?..];
+    is_notebook("", second_line).then(|| {
+        io::Error::other(
+            "it has other text before a notebook, so it was scanned as plain text, with the \
+             cells' source: give the notebook alone",
+        )
+    })
 }
 
 /// Returns a notebook's output. If the notebook is damaged, an error follows what came before.
@@ -74,8 +90,12 @@ impl Read for ProgressReader<'_, '_> {
         let line_feeds = buffer[..count].iter().filter(|&&byte| byte == b'\n');
         progress.line_feeds.update(|sum| sum + line_feeds.count());
         progress.value_bytes.update(|sum| sum + count);
-        if progress.value_bytes.get() > MAX_VALUE_MIB << 20 {
+        let value_bytes = progress.value_bytes.get();
+        if value_bytes > MAX_VALUE_MIB << 20 {
             return Err(too_large("one value in it"));
+        }
+        if value_bytes >= LARGE_VALUE_BYTES && value_bytes.is_power_of_two() {
+            check_room(2 * value_bytes)?;
         }
         Ok(count)
     }
@@ -111,6 +131,8 @@ impl CellOutput<'_> {
             return Err(too_large("its output"));
         }
         self.lease.resize(length + text.len())?;
+        // One more byte is for the line's end.
+        reserve(&mut self.text, missing_lines + text.len() + 1)?;
         self.text.resize(self.text.len() + missing_lines, b'\n');
         self.line_feeds += missing_lines;
         // A carriage return ends a line for the scanner, but does not count as one.
@@ -162,16 +184,35 @@ enum NotebookPart {
     Exception,
 }
 
+/// A key in one of a notebook's objects.
+#[derive(Deserialize)]
+#[serde(field_identifier, rename_all = "lowercase")]
+enum NotebookKey {
+    #[serde(alias = "worksheets")]
+    Cells,
+    Outputs,
+    Data,
+    Text,
+    #[serde(rename = "text/plain")]
+    PlainText,
+    Traceback,
+    #[serde(rename = "ename", alias = "evalue")]
+    Exception,
+    #[serde(other)]
+    Other,
+}
+
 impl NotebookPart {
     /// The part under a key, or `None` if it holds no output.
-    fn below(self, key: &str) -> Option<Self> {
+    fn below(self, key: NotebookKey) -> Option<Self> {
         match (self, key) {
-            (Self::Structure, "cells" | "worksheets") => Some(Self::Structure),
-            (Self::Structure, "outputs") => Some(Self::Output),
-            (Self::Output, "data") => Some(Self::Bundle),
-            (Self::Output, "text") | (Self::Bundle, "text/plain") => Some(Self::Text),
-            (Self::Output, "traceback") => Some(Self::Traceback),
-            (Self::Output, "ename" | "evalue") => Some(Self::Exception),
+            (Self::Structure, NotebookKey::Cells) => Some(Self::Structure),
+            (Self::Structure, NotebookKey::Outputs) => Some(Self::Output),
+            (Self::Output, NotebookKey::Data) => Some(Self::Bundle),
+            (Self::Output, NotebookKey::Text) => Some(Self::Text),
+            (Self::Bundle, NotebookKey::PlainText) => Some(Self::Text),
+            (Self::Output, NotebookKey::Traceback) => Some(Self::Traceback),
+            (Self::Output, NotebookKey::Exception) => Some(Self::Exception),
             _ => None,
         }
     }
@@ -208,7 +249,8 @@ impl<'de> Visitor<'de> for NotebookWalk<'_, '_> {
             NotebookPart::Text => self.output.add(text, false),
             NotebookPart::Traceback => self.output.add(text, true),
             NotebookPart::Exception if self.output.exception.len() < 2 => {
-                self.output.exception.push(text.to_owned());
+                let start = &text[..text.floor_char_boundary(MAX_EXCEPTION_BYTES)];
+                self.output.exception.push(start.to_owned());
                 Ok(())
             }
             _ => Ok(()),
@@ -229,9 +271,9 @@ impl<'de> Visitor<'de> for NotebookWalk<'_, '_> {
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
         let output = self.output;
         let length_before = output.text.len();
-        while let Some(key) = fields.next_key::<String>()? {
+        while let Some(key) = fields.next_key()? {
             output.progress.value_bytes.set(0);
-            if let Some(part) = self.part.below(&key) {
+            if let Some(part) = self.part.below(key) {
                 fields.next_value_seed(NotebookWalk { part, output })?;
             } else {
                 fields.next_value::<IgnoredAny>()?;

@@ -1,21 +1,23 @@
 //! Opens one log, layer by layer, down to the texts in it.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::sync::Arc;
 
 use super::data::{is_data, is_zipped_data};
-use super::limits::{Allowance, MAX_LAYERS, MAX_MEMBERS, nested_too_deep};
+use super::limits::{
+    Allowance, MAX_MAIL_HEADER_KIB, MemberCount, add_layer, check_room, too_many_members,
+};
 use super::log::{Log, LogSource, LogWatcher};
-use super::mail_header::{mail_header, may_be_mail};
-use super::member::{MailHeading, Member, Members};
+use super::mail_header::{MailKind, mail_header, may_be_mail};
+use super::member::{MailHeading, Member, MemberKind, Members};
 use super::numbering::Numbering;
 use super::packing::{Packing, packing_of, unsupported};
-use super::stream::{ClosingReader, HEAD_BYTES, Stream, peek};
+use super::stream::{ClosingReader, FailingReader, HEAD_BYTES, Stream, peek};
 use super::{codecs, docker, notebook, unpack};
 
 /// How much is looked at of a text that may be JSON or a mail. A mail's header must fit in it.
-const LONG_HEAD_BYTES: usize = 256 << 10;
+const LONG_HEAD_BYTES: usize = MAX_MAIL_HEADER_KIB << 10;
 
 /// One text of a job: a log, a member of an archive, or a part of a mail.
 pub(crate) struct LogText<'a> {
@@ -39,7 +41,7 @@ pub(crate) struct Texts<'a> {
     watcher: Option<Arc<dyn LogWatcher>>,
     /// The archives and mails that are being read, outermost first.
     containers: Vec<Container<'a>>,
-    member_count: usize,
+    member_count: MemberCount,
     numbering: Numbering,
     allowance: Allowance,
 }
@@ -78,7 +80,7 @@ impl<'a> Texts<'a> {
             index: log.indexes.start,
             watcher: log.watcher,
             containers: Vec::new(),
-            member_count: 0,
+            member_count: MemberCount::default(),
             numbering: Numbering::new(log.indexes),
             allowance: Allowance::default(),
         }
@@ -118,16 +120,16 @@ impl<'a> Texts<'a> {
                 None => return Some((self.containers.pop()?.name, Ok(Unwrapped::Data))),
             };
             container.has_had_member = true;
-            self.member_count += 1;
-            if self.member_count > MAX_MEMBERS {
-                let outermost = self.containers.drain(..).next()?;
-                return Some((outermost.name, Err(too_many_members())));
-            }
             let name = match member.path.as_str() {
                 "" => container.name.clone(),
                 path => format!("{}/{path}", container.name),
             };
             let layers = container.layers;
+            // The scan keeps a little of each member, so many members can use up the memory.
+            if let Err(error) = self.member_count.add(&name).and_then(|()| check_room(0)) {
+                let outermost = self.containers.drain(..).next()?;
+                return Some((outermost.name, Err(error)));
+            }
             let opened = self.open_member(&name, member, layers);
             return Some((name, opened));
         }
@@ -142,16 +144,19 @@ impl<'a> Texts<'a> {
         let Some(stream) = member.content? else {
             return Ok(Unwrapped::Data);
         };
-        if member.heading.is_some() {
-            return Ok(Unwrapped::Text(stream, member.heading));
+        match member.kind {
+            MemberKind::MailText(heading) => Ok(Unwrapped::Text(stream, Some(heading))),
+            MemberKind::Mail => self.open_mail(stream, layers),
+            MemberKind::File => {
+                let wrapped = Wrapped {
+                    stream,
+                    file: None,
+                    layers,
+                    skips_data: true,
+                };
+                self.unwrap_file(name, wrapped)
+            }
         }
-        let wrapped = Wrapped {
-            stream,
-            file: None,
-            layers,
-            skips_data: true,
-        };
-        self.unwrap_file(name, wrapped)
     }
 
     /// Takes off a file's layers of compression, and opens what is under them.
@@ -165,10 +170,7 @@ impl<'a> Texts<'a> {
                 }
                 return self.open_text(name, codecs::to_utf8(stream), wrapped.layers);
             };
-            wrapped.layers += 1;
-            if wrapped.layers > MAX_LAYERS {
-                return Err(nested_too_deep());
-            }
+            wrapped.layers = add_layer(wrapped.layers)?;
             let members = match packing {
                 Packing::Compressed(codec) => {
                     wrapped.stream = codecs::decompress(codec, stream, allowance)?;
@@ -207,14 +209,27 @@ impl<'a> Texts<'a> {
             return Ok(Unwrapped::Text(output, None));
         }
         let Some(header) = mail_header(&head) else {
+            let warning = docker::wrong_layout(&head).or_else(|| notebook::wrong_start(&head));
+            let text = Box::new(text.chain(FailingReader(warning)));
             return Ok(Unwrapped::Text(text, None));
         };
-        if !header.needs_decoding {
-            let heading = unpack::mail_heading(&head[..header.length]);
-            return Ok(Unwrapped::Text(text, Some(heading)));
+        match header.kind {
+            MailKind::Plain => {
+                let heading = unpack::mail_heading(&head[..header.length]);
+                Ok(Unwrapped::Text(text, Some(heading)))
+            }
+            MailKind::Mime => self.open_mail(text, layers),
+            MailKind::Mailbox => {
+                let layers = add_layer(layers)?;
+                Ok(Unwrapped::Container(unpack::mailbox(text)?, layers))
+            }
         }
-        let members = unpack::mail(text, layers + 1, &self.allowance)?;
-        Ok(Unwrapped::Container(members, layers + 1))
+    }
+
+    fn open_mail(&self, mail: Stream<'a>, layers: usize) -> io::Result<Unwrapped<'a>> {
+        let layers = add_layer(layers)?;
+        let members = unpack::mail(mail, &self.allowance)?;
+        Ok(Unwrapped::Container(members, layers))
     }
 
     /// Makes a text ready for its reader.
@@ -281,10 +296,4 @@ impl<'a> Iterator for Texts<'a> {
             }
         }
     }
-}
-
-fn too_many_members() -> io::Error {
-    io::Error::other(format!(
-        "it has more members than the limit of {MAX_MEMBERS}: unpack it first"
-    ))
 }

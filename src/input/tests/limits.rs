@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::packers::{Layer, mail, mail_with};
+use super::packers::{Layer, mail};
 use super::{error_of, read};
 use crate::input::limits::{Allowance, MAX_LAYERS};
 
@@ -22,26 +22,35 @@ fn each_kind_of_layer_counts_towards_the_limit_on_nesting() {
 
 #[test]
 fn a_mail_that_is_forwarded_without_end_is_refused() {
-    for (depth, limit) in [
-        (20, "limit of 8"),
-        (900, "limit of 8"),
-        (5000, "limit of 1000"),
-    ] {
-        let forwarded = "From: user@example.org\nContent-Type: message/rfc822\n\n".repeat(depth);
-        assert!(error_of(forwarded.as_bytes()).contains(limit), "{depth}");
-    }
+    let forwarded = "From: user@example.org\nContent-Type: message/rfc822\n\n".repeat(5000);
+    assert!(error_of(forwarded.as_bytes()).contains("limit of 8"));
 }
 
 #[test]
-fn a_mail_with_too_many_parts_or_fields_is_refused() {
-    // The mail itself and its text are parts too.
-    let attachments = [("a", &b"x"[..]); 999];
-    assert_eq!(read(&mail_with(&attachments[1..])).len(), 999);
-    assert!(error_of(&mail_with(&attachments)).contains("more parts than the limit of 1000"));
+fn parts_inside_parts_have_a_limit() {
+    let nested = |levels: usize| {
+        let mut part = "\ndeep".to_owned();
+        for level in 0..levels {
+            part = format!(
+                "Content-Type: multipart/mixed; boundary={level}\n\n--{level}\n{part}\n--{level}--"
+            );
+        }
+        format!("From: user@example.org\n{part}").into_bytes()
+    };
+    let [text] = read(&nested(16)).try_into().unwrap();
+    assert_eq!(text.text.unwrap().trim(), "deep");
+    assert!(error_of(&nested(17)).contains("limit of 16"));
+}
 
-    let body = format!("--b\n{}\nx\n--b--\n", "A: b\n".repeat(110_000));
-    let fields = mail("Content-Type: multipart/mixed; boundary=b", &body);
-    assert!(error_of(&fields).contains("limit of 512 KiB"));
+#[test]
+fn a_parts_header_has_a_limit() {
+    let with_fields = |count: usize| {
+        let body = format!("--b\n{}\nx\n--b--\n", "A:b\n".repeat(count));
+        mail("Content-Type: multipart/mixed; boundary=b", &body)
+    };
+    let [text] = read(&with_fields((64 << 10) - 1)).try_into().unwrap();
+    assert!(text.text.unwrap().ends_with("\nx"));
+    assert!(error_of(&with_fields(64 << 10)).contains("limit of 256 KiB"));
 }
 
 #[test]

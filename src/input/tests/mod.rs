@@ -1,6 +1,7 @@
 //! Tests of listing and opening logs, without a pack. `tests/inputs` tries the real tools' files.
 
 mod limits;
+mod mail;
 mod opening;
 pub(crate) mod packers;
 
@@ -41,6 +42,19 @@ fn read_all(log: Log) -> Vec<ReadText> {
 /// Reads every text of a log with these bytes, whose name is `log`.
 fn read(bytes: &[u8]) -> Vec<ReadText> {
     read_all(Log::reader("log", bytes))
+}
+
+/// The lines of a log's only text that are not empty, each with its number.
+#[track_caller]
+fn numbered_lines(bytes: &[u8]) -> Vec<String> {
+    let [only] = read(bytes).try_into().unwrap();
+    assert_eq!(only.error, None);
+    let mut lines = Vec::new();
+    for (number, line) in (1..).zip(only.text.unwrap().split('\n')) {
+        let pieces = line.split('\r').filter(|piece| !piece.is_empty());
+        lines.extend(pieces.map(|piece| format!("{number} {piece}")));
+    }
+    lines
 }
 
 /// The first error in reading a log with these bytes.

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use super::packers::{Layer, TextForm, mail, mail_with, notebook, tar, zip};
-use super::{error_of, read, read_all, skipped, whole};
+use super::{error_of, numbered_lines, read, read_all, skipped, whole};
 use crate::input::{Log, Texts, list};
 
 const COMPRESSIONS: [(Layer, &str); 5] = [
@@ -15,19 +15,6 @@ const COMPRESSIONS: [(Layer, &str); 5] = [
     (Layer::Lzma(0), "lzma"),
     (Layer::Zstd(3), "Zstandard"),
 ];
-
-/// The lines of a log's only text that are not empty, each with its number.
-#[track_caller]
-fn numbered_lines(bytes: &[u8]) -> Vec<String> {
-    let [only] = read(bytes).try_into().unwrap();
-    assert_eq!(only.error, None);
-    let mut lines = Vec::new();
-    for (number, line) in (1..).zip(only.text.unwrap().split('\n')) {
-        let pieces = line.split('\r').filter(|piece| !piece.is_empty());
-        lines.extend(pieces.map(|piece| format!("{number} {piece}")));
-    }
-    lines
-}
 
 #[test]
 fn a_folder_gives_each_of_its_files_once_and_in_order() {
@@ -172,12 +159,6 @@ fn members_are_numbered_in_the_order_of_their_names() {
 }
 
 #[test]
-fn a_mails_text_keeps_its_subject_and_its_line_numbers() {
-    let lines = numbered_lines(&TextForm::QuotedPrintableMail.of("größe = 1\n"));
-    assert_eq!(lines, ["2 Subject: My job", "6 größe = 1"]);
-}
-
-#[test]
 fn mails_and_dockers_records_may_have_any_line_ends() {
     for form in [TextForm::Base64Mail, TextForm::Docker] {
         let written = String::from_utf8(form.of("one\ntwo\n")).unwrap();
@@ -189,42 +170,31 @@ fn mails_and_dockers_records_may_have_any_line_ends() {
 }
 
 #[test]
-fn html_gives_the_lines_that_its_author_saw() {
-    let html = "<style>a > b {}</style><DIV>one<div>two\n words</div>a &lt; b<br>four</DIV>\
-                <pre>five\n  six</pre>";
-    let lines = numbered_lines(&mail("Content-Type: text/html", html));
-    let expected = [
-        "5 one",
-        "6 two words",
-        "7 a < b",
-        "8 four",
-        "9 five",
-        "10   six",
-    ];
-    assert_eq!(lines[1..], expected);
-}
-
-#[test]
-fn each_mail_of_a_mailbox_is_read() {
-    let start = b"From user@example.org Sat Jan 31 10:00:00 2026\n".to_vec();
-    let first = TextForm::EightBitMail.of("one\n\n");
-    let second = TextForm::Base64Mail.of("two");
-    let texts = read(&[start.clone(), first, start, second].concat());
-    assert_eq!(texts.len(), 2);
-    assert_eq!(texts[1].name, "log/mail-2");
-    assert!(texts[1].text.as_ref().unwrap().ends_with("\ntwo"));
-}
-
-#[test]
 fn a_log_that_only_looks_like_another_form_is_left_as_it_is() {
     for text in [
         "Sender: LSF System <lsfadmin@node01>\nSubject: Job 7: Exited\n\nx=3D\n",
         "Content-Type: text/html\n\n<b>503</b>\n",
         "From rank 3: error\n\nx=3D\n",
         "{\"log\": \"a\", \"error\": \"disk full\"}\n",
+        "[\"a\", \"b\"]\n",
         "{\"cells\": 100, \"error\": \"disk full\"}\n",
     ] {
         assert_eq!(read(text.as_bytes()), [whole("log", text)]);
+    }
+}
+
+#[test]
+fn json_in_a_layout_that_is_not_read_is_scanned_as_it_is_and_says_so() {
+    let record = json!({"log": "a\n", "stream": "stderr"});
+    let cells = String::from_utf8(notebook(json!({"text": "a"}))).unwrap();
+    for (text, warning) in [
+        (format!("{record:#}\n{record:#}\n"), "not one on each line"),
+        (format!("[{record},{record}]"), "not one on each line"),
+        (format!("```json\n{cells}\n```\n"), "before a notebook"),
+    ] {
+        let [only] = read(text.as_bytes()).try_into().unwrap();
+        assert!(only.error.unwrap().contains(warning), "{text}");
+        assert_eq!(only.text, Some(text));
     }
 }
 

@@ -126,7 +126,7 @@ pub(crate) fn mail_with(attachments: &[(&str, &[u8])]) -> Vec<u8> {
     mail("Content-Type: multipart/mixed; boundary=b", &body)
 }
 
-fn base64(bytes: &[u8]) -> String {
+pub(crate) fn base64(bytes: &[u8]) -> String {
     const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     let mut encoded = String::new();
     for line in bytes.chunks(57) {

@@ -10,7 +10,7 @@ use bzip2::read::MultiBzDecoder;
 use lzma_rust2::{Action, LzmaStream, Status, StreamResult, XzStream};
 use zstd_safe::{DCtx, InBuffer, OutBuffer};
 
-use crate::input::limits::{Allowance, MemoryLease};
+use crate::input::limits::{Allowance, MAX_MEMORY_MIB, MemoryLease, check_room};
 use crate::input::stream::Stream;
 
 /// What bzip2 needs for its largest block, rounded up.
@@ -24,6 +24,7 @@ pub(in crate::input) fn bzip2<'a>(
 ) -> io::Result<Stream<'a>> {
     let mut lease = allowance.lease();
     lease.resize(BZIP2_MEMORY_BYTES)?;
+    check_room(BZIP2_MEMORY_BYTES)?;
     Ok(lease.hold(MultiBzDecoder::new(packed)))
 }
 
@@ -162,6 +163,14 @@ fn windowed<'a>(
     })
 }
 
+fn window_too_large() -> io::Error {
+    io::Error::other(format!(
+        "only its start was read. It was packed with a large window, as by `xz -9` or \
+         `zstd --long`, and the rest needs more memory than the limit of {MAX_MEMORY_MIB} MiB: \
+         unpack it first, or pipe it in through `xzcat` or `zstdcat`"
+    ))
+}
+
 /// Runs a decoder, and accounts for the part of its window that is in use.
 struct WindowReader<'a, D> {
     decoder: D,
@@ -180,10 +189,16 @@ impl<D: WindowDecoder> Read for WindowReader<'_, D> {
             // A window doubles when it is full.
             let filled = self.produced.saturating_add(3 * STEP_BYTES);
             let grown = filled.checked_next_power_of_two().unwrap_or(usize::MAX);
-            self.lease.resize(grown.min(self.decoder.full_bytes()))?;
+            let window_bytes = grown.min(self.decoder.full_bytes());
+            if window_bytes > MAX_MEMORY_MIB << 20 {
+                return Err(window_too_large());
+            }
+            self.lease.resize(window_bytes)?;
 
             let input = self.packed.fill_buf()?;
             let step = self.decoder.step(input, &mut buffer[..room])?;
+            // The decoders fail cleanly if their window does not fit, but it may fit only just.
+            check_room(0)?;
             self.packed.consume(step.consumed);
             self.produced = self.produced.saturating_add(step.produced);
             self.is_finished = step.is_finished;

@@ -4,18 +4,16 @@
 //! |---|---|
 //! | `decoders` | bzip2, xz, lzma and Zstandard |
 //! | `tar_archive`, `zip_archive` | Archives |
-//! | `mime`, `mime_size` | A mail's parts, once it is known that they are not too many |
-//! | `mail_text`, `html` | The lines that a mail's author saw |
+//! | `mail` | Mails and mailboxes |
+//! | `shared_reader` | A stream from which a container and its current member both read |
 
 mod decoders;
-mod html;
-mod mail_text;
-mod mime;
-mod mime_size;
+mod mail;
+mod shared_reader;
 mod tar_archive;
 mod zip_archive;
 
 pub(super) use decoders::{bzip2, lzma, xz, zstd};
-pub(super) use mime::{mail, mail_heading};
+pub(super) use mail::{mail, mail_heading, mailbox};
 pub(super) use tar_archive::tar;
 pub(super) use zip_archive::zip;

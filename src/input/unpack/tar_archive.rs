@@ -4,10 +4,10 @@
 //! handed to the scanner's threads. Here a member shares the stream with the archive instead.
 
 use std::io::{self, BufReader, ErrorKind, Read};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tar::{Archive, EntryType};
 
+use super::shared_reader::SharedReader;
 use crate::input::member::{Member, Members, member_path};
 use crate::input::stream::{Stream, cut_short};
 
@@ -24,9 +24,7 @@ pub(in crate::input) fn tar(archive: Stream) -> io::Result<Members> {
         padding: 0,
         failure: None,
     };
-    Ok(Box::new(TarMembers(SharedTar(Arc::new(Mutex::new(
-        stream,
-    ))))))
+    Ok(Box::new(TarMembers(SharedReader::new(stream))))
 }
 
 /// An archive, and where its reader stands in the current member.
@@ -117,19 +115,12 @@ fn read_header(stream: impl Read) -> io::Result<Option<TarHeader>> {
     }))
 }
 
-/// A handle on an archive. Reading from it reads the current member.
-#[derive(Clone)]
-struct SharedTar<'a>(Arc<Mutex<TarStream<'a>>>);
+/// Reads the current member of an archive.
+struct TarContent<'a>(SharedReader<TarStream<'a>>);
 
-impl<'a> SharedTar<'a> {
-    fn lock(&self) -> MutexGuard<'_, TarStream<'a>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Read for SharedTar<'_> {
+impl Read for TarContent<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut stream = self.lock();
+        let mut stream = self.0.lock();
         let left = stream.content_left;
         let count = stream.by_ref().take(left).read(buffer)?;
         if count == 0 && left > 0 && !buffer.is_empty() {
@@ -140,7 +131,7 @@ impl Read for SharedTar<'_> {
     }
 }
 
-struct TarMembers<'a>(SharedTar<'a>);
+struct TarMembers<'a>(SharedReader<TarStream<'a>>);
 
 impl<'a> Iterator for TarMembers<'a> {
     type Item = io::Result<Member<'a>>;
@@ -155,7 +146,7 @@ impl<'a> Iterator for TarMembers<'a> {
                 // A hard link's content is in the archive under another name.
                 EntryType::Directory | EntryType::Link | EntryType::XGlobalHeader => continue,
                 EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
-                    Some(Box::new(self.0.clone()))
+                    Some(Box::new(TarContent(self.0.clone())))
                 }
                 _ => None,
             };

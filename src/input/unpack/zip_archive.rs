@@ -12,9 +12,12 @@ use rawzip::{
 };
 
 use super::decoders;
-use crate::input::limits::{Allowance, MAX_MEMBERS, MemoryLease};
+use crate::input::limits::{Allowance, MemberCount, MemoryLease, reserve};
 use crate::input::member::{Member, Members, member_path};
 use crate::input::stream::{Stream, damaged};
+
+/// The limit on an archive that is not a file on disk.
+const MAX_IN_MEMORY_MIB: usize = 32;
 
 /// The bytes of an archive, which several members' readers share.
 type ZipBytes = Arc<dyn ReaderAt + Send + Sync>;
@@ -25,17 +28,16 @@ pub(in crate::input) fn zip<'a>(
     file: Option<Arc<File>>,
     allowance: &Allowance,
 ) -> io::Result<Members<'a>> {
-    let (bytes, length, lease): (ZipBytes, _, _) = match file {
+    let mut lease = allowance.lease();
+    let (bytes, length): (ZipBytes, _) = match file {
         Some(file) if file.metadata()?.is_file() => {
-            let length = file.metadata()?.len();
             let reader = FileReader::from(file.try_clone()?);
-            (Arc::new(reader), length, allowance.lease())
+            (Arc::new(reader), file.metadata()?.len())
         }
         _ => {
-            let what = "a zip archive in a pipe or in another file";
-            let (bytes, lease) = allowance.read_whole(stream, what)?;
+            let bytes = read_whole(stream, &mut lease)?;
             let length = bytes.len() as u64;
-            (Arc::new(bytes), length, lease)
+            (Arc::new(bytes), length)
         }
     };
     let mut buffer = vec![0; rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE];
@@ -44,7 +46,7 @@ pub(in crate::input) fn zip<'a>(
         .map_err(|_| {
             io::Error::other("its zip data is cut short or damaged: it has no list of members")
         })?;
-    let listed = list_members(&archive, &mut buffer)?;
+    let listed = list_members(&archive, &mut buffer, &mut lease)?;
     let opened = OpenZip {
         archive,
         allowance: allowance.clone(),
@@ -54,6 +56,25 @@ pub(in crate::input) fn zip<'a>(
         let content = opened.content_of(&member);
         Ok(Member::file(member.path, content))
     })))
+}
+
+/// Reads an archive into memory.
+fn read_whole(mut stream: Stream, lease: &mut MemoryLease) -> io::Result<Vec<u8>> {
+    const STEP_BYTES: u64 = 1 << 20;
+    let mut bytes = Vec::new();
+    let mut step = Vec::new();
+    while stream.by_ref().take(STEP_BYTES).read_to_end(&mut step)? > 0 {
+        if bytes.len() + step.len() > MAX_IN_MEMORY_MIB << 20 {
+            return Err(io::Error::other(format!(
+                "it is larger than the limit of {MAX_IN_MEMORY_MIB} MiB for a zip archive in a \
+                 pipe or in another file"
+            )));
+        }
+        lease.grow(step.len())?;
+        reserve(&mut bytes, step.len())?;
+        bytes.append(&mut step);
+    }
+    Ok(bytes)
 }
 
 fn damaged_zip(error: rawzip::Error) -> io::Error {
@@ -70,35 +91,42 @@ struct ListedMember {
     is_link: bool,
 }
 
-/// Lists the members that are not folders. It stops after one more than the limit allows.
+/// Lists the members that are not folders. It stops after the first that is over the limits.
 fn list_members(
     archive: &ZipArchive<ZipBytes>,
     buffer: &mut [u8],
+    lease: &mut MemoryLease,
 ) -> io::Result<Vec<ListedMember>> {
     let mut listed = Vec::new();
     let mut records = archive.entries(buffer);
-    let mut count = 0;
-    while listed.len() <= MAX_MEMBERS {
-        let Some(record) = records.next_entry().map_err(damaged_zip)? else {
-            // The library ends a damaged list without an error.
-            if count < archive.entries_hint() {
-                return Err(io::Error::other(
-                    "its zip data is damaged: members are missing from its list",
-                ));
-            }
-            break;
-        };
-        count += 1;
-        if !record.is_dir() {
-            listed.push(ListedMember {
-                path: member_path(record.file_path().as_bytes()),
-                place: record.wayfinder(),
-                method: record.compression_method(),
-                checksum: record.crc32(),
-                is_encrypted: record.flags().is_encrypted(),
-                is_link: record.mode().is_symlink(),
-            });
+    let mut record_count = 0;
+    let mut member_count = MemberCount::default();
+    while let Some(record) = records.next_entry().map_err(damaged_zip)? {
+        record_count += 1;
+        if record.is_dir() {
+            continue;
         }
+        let path = member_path(record.file_path().as_bytes());
+        let is_over_limit = member_count.add(&path).is_err();
+        lease.grow(size_of::<ListedMember>() + path.len())?;
+        reserve(&mut listed, 1)?;
+        listed.push(ListedMember {
+            path,
+            place: record.wayfinder(),
+            method: record.compression_method(),
+            checksum: record.crc32(),
+            is_encrypted: record.flags().is_encrypted(),
+            is_link: record.mode().is_symlink(),
+        });
+        if is_over_limit {
+            return Ok(listed);
+        }
+    }
+    // The library ends a damaged list without an error.
+    if record_count < archive.entries_hint() {
+        return Err(io::Error::other(
+            "its zip data is damaged: members are missing from its list",
+        ));
     }
     Ok(listed)
 }

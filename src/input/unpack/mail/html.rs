@@ -1,6 +1,7 @@
 //! Turns a mail's HTML into the lines that its author saw.
 
-use html5gum::{DefaultEmitter, Token, Tokenizer};
+use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
+use html5gum::{Span, Tokenizer};
 
 /// The elements that start on a new line, and after which a new line starts.
 const BLOCKS: [&str; 16] = [
@@ -26,23 +27,15 @@ const HIDDEN: [&str; 3] = ["script", "style", "title"];
 
 /// Returns the text of a page.
 pub(super) fn text_of_html(html: &str) -> String {
-    let mut emitter = DefaultEmitter::default();
+    let mut page = PageText::default();
+    // Unlike the default emitter, this one does not collect a tag's attributes in memory.
+    let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, _: Span<()>| {
+        page.follow(event);
+        None::<()>
+    });
     // With this, a `<` inside a style or a script does not start a tag.
     emitter.naively_switch_states(true);
-    let mut page = PageText::default();
-    for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
-        match token {
-            Token::StartTag(tag) => {
-                let style = tag.attributes.get(b"style".as_slice());
-                let style = style.map(|style| String::from_utf8_lossy(style));
-                let keeps_lines = style.is_some_and(|style| is_preformatted(&style));
-                page.start(&String::from_utf8_lossy(&tag.name), keeps_lines);
-            }
-            Token::EndTag(tag) => page.end(&String::from_utf8_lossy(&tag.name)),
-            Token::String(text) => page.add(&String::from_utf8_lossy(&text)),
-            _ => {}
-        }
-    }
+    let Ok(()) = Tokenizer::new_with_emitter(html, emitter).collect();
     page.text
 }
 
@@ -55,19 +48,44 @@ fn is_preformatted(style: &str) -> bool {
 #[derive(Default)]
 struct PageText {
     text: String,
+    /// The name of the element that started last.
+    element: String,
+    /// Whether the attribute that is being read is `style`.
+    is_in_style: bool,
     is_hidden: bool,
     /// The name of the outermost element that keeps line feeds, and how many of that name are open.
     preformatted: Option<(String, usize)>,
 }
 
 impl PageText {
-    fn start(&mut self, element: &str, keeps_lines: bool) {
+    fn follow(&mut self, event: CallbackEvent) {
+        match event {
+            CallbackEvent::OpenStartTag { name } => self.start(&String::from_utf8_lossy(name)),
+            CallbackEvent::AttributeName { name } => self.is_in_style = name == b"style",
+            CallbackEvent::AttributeValue { value }
+                if self.is_in_style && is_preformatted(&String::from_utf8_lossy(value)) =>
+            {
+                self.keep_lines();
+            }
+            CallbackEvent::EndTag { name } => self.end(&String::from_utf8_lossy(name)),
+            CallbackEvent::String { value } => self.add(&String::from_utf8_lossy(value)),
+            _ => {}
+        }
+    }
+
+    /// Keeps line feeds until the element that started last ends.
+    fn keep_lines(&mut self) {
+        if self.preformatted.is_none() {
+            self.preformatted = Some((std::mem::take(&mut self.element), 1));
+        }
+    }
+
+    fn start(&mut self, element: &str) {
+        element.clone_into(&mut self.element);
         self.is_hidden = HIDDEN.contains(&element);
         match &mut self.preformatted {
             Some((name, open)) if name == element => *open += 1,
-            None if keeps_lines || element == "pre" => {
-                self.preformatted = Some((element.to_owned(), 1));
-            }
+            None if element == "pre" => self.keep_lines(),
             _ => {}
         }
         match element {
