@@ -124,6 +124,8 @@ impl Drop for MemoryLease {
 pub(super) fn check_room(bytes: usize) -> io::Result<()> {
     let mut trial = Vec::<u8>::new();
     let result = black_box(&mut trial).try_reserve_exact(bytes + SPARE_BYTES);
+    // Freeing a large block would make glibc keep later ones on its heap, where they leave gaps.
+    black_box(&mut trial).shrink_to(1);
     result.map_err(|_| not_enough_memory())
 }
 

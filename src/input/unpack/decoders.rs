@@ -197,8 +197,10 @@ impl<D: WindowDecoder> Read for WindowReader<'_, D> {
 
             let input = self.packed.fill_buf()?;
             let step = self.decoder.step(input, &mut buffer[..room])?;
-            // The decoders fail cleanly if their window does not fit, but it may fit only just.
-            check_room(0)?;
+            if self.produced.is_multiple_of(STEP_BYTES) {
+                // A decoder fails cleanly if its window does not fit, but it may fit only just.
+                check_room(0)?;
+            }
             self.packed.consume(step.consumed);
             self.produced = self.produced.saturating_add(step.produced);
             self.is_finished = step.is_finished;
