@@ -58,12 +58,15 @@ def run_case(lab, tmp_path, monkeypatch):
     for name, (role, message) in ENTRIES.items():
         (kb / f"toys/{name}.md").write_text(ENTRY.format(role=role, message=message.strip()))
 
-    def run(entry, outputs):
+    def run(entry, outputs, script=""):
+        case = lab.Case(tmp_path / entry / "toy.sh")
+        case.script.parent.mkdir()
+        case.script.write_text(script)
         unused = list(outputs)
         monkeypatch.setattr(lab, "stack_version", lambda stack: "Toy 1.0")
         monkeypatch.setattr(lab, "provoke", lambda case: unused.pop(0).encode())
         options = argparse.Namespace(kb=kb, show=False, require_all=True)
-        outcome, details = lab.run_case(lab.Case(Path(entry, "toy.sh")), options)
+        outcome, details = lab.run_case(case, options)
         return outcome, details.splitlines()[0], len(outputs) - len(unused)
 
     return run
@@ -94,3 +97,16 @@ def test_a_symptom_that_ranks_below_another_fails_at_once(run_case):
     _, message = ENTRIES["helper-vanished"]
     result = run_case("helper-vanished", [LAUNCHER_ONLY + message, message])
     assert result == ("failed", "scan put launcher-gave-up first", 1)
+
+
+def test_output_without_the_stated_text_gets_another_attempt(run_case):
+    result = run_case("widget-bent", [OTHER_CAUSE, RIGHT], "# Complete output has: is bent\n")
+    assert result == ("passed", "Toy 1.0, on attempt 2", 2)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "first"), [(OTHER_CAUSE + RIGHT, "gadget-cracked"), ("it is bent\n", "nothing")]
+)
+def test_a_wrong_answer_to_output_with_the_stated_text_fails_at_once(run_case, wrong, first):
+    result = run_case("widget-bent", [wrong, RIGHT], "# Complete output has: is bent\n")
+    assert result == ("failed", f"scan put {first} first", 1)
