@@ -6,7 +6,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::embed::CLIENT;
-use crate::pack::format::model::{PackFile, Rule};
+use crate::pack::format::model::PackFile;
+use crate::pack::format::prose::Prose;
 use crate::publish::OutputFile;
 
 /// The scanner in Python.
@@ -26,30 +27,11 @@ pub(super) fn script(name: &str, value: &impl Serialize) -> Result<OutputFile> {
 /// Both are given as text. A worker cannot load files from `file://`, so the page passes them on,
 /// and need not parse them.
 pub(super) fn scanner(pack: &PackFile) -> Result<OutputFile> {
-    let mut rules = Vec::new();
-    for rule in &pack.rules {
-        let without_prose = Rule {
-            body: String::new(),
-            sources: Vec::new(),
-            complaints: Vec::new(),
-            ..rule.clone()
-        };
-        rules.push(serde_json::value::to_raw_value(&without_prose)?);
+    let mut slim = pack.clone();
+    Prose::take_from(&mut slim);
+    // Only search uses the complaints.
+    for rule in &mut slim.rules {
+        rule.complaints.clear();
     }
-    let slim = PackFile {
-        schema_version: pack.schema_version.clone(),
-        version: pack.version.clone(),
-        requires: pack.requires.clone(),
-        judging: pack.judging.clone(),
-        traces: pack.traces.clone(),
-        translations: pack.translations.clone(),
-        units: pack.units.clone(),
-        prefixes: pack.prefixes.clone(),
-        places: pack.places.clone(),
-        suspects: pack.suspects.clone(),
-        tables: pack.tables.clone(),
-        rules,
-        guides: Vec::new(),
-    };
     script("scanner", &(CLIENT, serde_json::to_string(&slim)?))
 }
