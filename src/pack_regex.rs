@@ -21,3 +21,16 @@ pub(crate) fn repeat_bounds(kind: &RepetitionKind) -> (u32, Option<u32>) {
         RepetitionKind::Range(RepetitionRange::Bounded(min, max)) => (min, Some(max)),
     }
 }
+
+/// The shortest way to write a number of repeats.
+pub(crate) fn quantifier(min: u32, max: Option<u32>) -> String {
+    match (min, max) {
+        (1, Some(1)) => String::new(),
+        (0, Some(1)) => "?".to_owned(),
+        (0, None) => "*".to_owned(),
+        (1, None) => "+".to_owned(),
+        (_, None) => format!("{{{min},}}"),
+        (_, Some(max)) if max == min => format!("{{{min}}}"),
+        (_, Some(max)) => format!("{{{min},{max}}}"),
+    }
+}

@@ -1,7 +1,6 @@
 //! Tests that a draft keeps nothing private.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::wording::proposals;
 use crate::redact::Redactor;
@@ -35,11 +34,7 @@ const PIECES: [&str; 24] = [
 ];
 
 proptest! {
-    #![proptest_config(Config {
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(crate::seeded::config(256))]
 
     #[test]
     fn no_wording_of_any_message_names_its_host(

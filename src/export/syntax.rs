@@ -1,6 +1,7 @@
 //! Writes a one-line regex in the syntax of the tool that will read it.
 
 use super::piece::Piece;
+use crate::pack_regex::quantifier;
 
 /// The lowest upper bound of a repeat that is left out for grep and ripgrep.
 ///
@@ -61,20 +62,10 @@ impl Syntax {
     /// Writes a quantifier.
     pub(super) fn count(self, min: u32, max: Option<u32>) -> String {
         let is_guard = max.is_some_and(|max| max >= GUARD_BOUND && max != min);
-        let max = if self == Self::Grep && is_guard {
-            None
-        } else {
-            max
-        };
-        match (min, max) {
-            (1, Some(1)) => String::new(),
-            (0, Some(1)) => "?".to_owned(),
-            (0, None) => "*".to_owned(),
-            (1, None) => "+".to_owned(),
-            (_, None) => format!("{{{min},}}"),
-            (_, Some(max)) if max == min => format!("{{{min}}}"),
-            (_, Some(max)) => format!("{{{min},{max}}}"),
+        if self == Self::Grep && is_guard {
+            return quantifier(min, None);
         }
+        quantifier(min, max)
     }
 
     /// Writes a regex for one character of a set.

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::redactor::Redactor;
 
@@ -190,11 +189,7 @@ fn people_are_learnt_from_the_parts_of_a_letter() {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(crate::seeded::config(256))]
 
     #[test]
     fn no_surroundings_keep_a_known_name_in(

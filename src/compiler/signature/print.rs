@@ -2,7 +2,7 @@
 
 use super::char_set::CharSet;
 use super::node::Node;
-use crate::pack_regex::{GAP, LINE_START};
+use crate::pack_regex::{GAP, LINE_START, quantifier};
 
 const SPECIAL_OUTSIDE_CLASS: &[u8] = br"\.+*?()|[]{}^$";
 const SPECIAL_IN_CLASS: &[u8] = br"\[]^";
@@ -62,19 +62,6 @@ fn print_char(c: u8, special: &[u8], out: &mut String) {
         b'\t' => out.push_str(r"\t"),
         _ if special.contains(&c) => out.extend(['\\', char::from(c)]),
         _ => out.push(char::from(c)),
-    }
-}
-
-/// The shortest way to write a number of repeats.
-fn quantifier(min: u32, max: Option<u32>) -> String {
-    match (min, max) {
-        (1, Some(1)) => String::new(),
-        (0, Some(1)) => "?".to_owned(),
-        (0, None) => "*".to_owned(),
-        (1, None) => "+".to_owned(),
-        (_, None) => format!("{{{min},}}"),
-        (_, Some(max)) if max == min => format!("{{{min}}}"),
-        (_, Some(max)) => format!("{{{min},{max}}}"),
     }
 }
 
