@@ -29,18 +29,18 @@ pub(super) struct Answers {
 }
 
 /// A type of answer.
-pub(super) trait Answer: Clone {
+pub(super) trait AnswerType: Clone {
     /// The table that holds the answers of this type.
     fn table(answers: &mut Answers) -> &mut Table<Self>;
 }
 
 impl Answers {
     #[inline]
-    pub(super) fn get<T: Answer>(&mut self, question: Question, shape: ShapeId) -> Option<T> {
+    pub(super) fn get<T: AnswerType>(&mut self, question: Question, shape: ShapeId) -> Option<T> {
         T::table(self).get(&(question.0?, shape)).cloned()
     }
 
-    pub(super) fn insert<T: Answer>(&mut self, question: Question, shape: ShapeId, answer: &T) {
+    pub(super) fn insert<T: AnswerType>(&mut self, question: Question, shape: ShapeId, answer: &T) {
         let table = T::table(self);
         if let Some(number) = question.0
             && table.len() < MOST_ANSWERS
@@ -50,37 +50,37 @@ impl Answers {
     }
 }
 
-impl Answer for bool {
+impl AnswerType for bool {
     fn table(answers: &mut Answers) -> &mut Table<Self> {
         &mut answers.yes_or_no
     }
 }
 
-impl Answer for Start {
+impl AnswerType for Start {
     fn table(answers: &mut Answers) -> &mut Table<Self> {
         &mut answers.starts
     }
 }
 
-impl Answer for Rc<[Range<usize>]> {
+impl AnswerType for Rc<[Range<usize>]> {
     fn table(answers: &mut Answers) -> &mut Table<Self> {
         &mut answers.matches
     }
 }
 
-impl Answer for PrefixLengths {
+impl AnswerType for PrefixLengths {
     fn table(answers: &mut Answers) -> &mut Table<Self> {
         &mut answers.prefixes
     }
 }
 
-impl Answer for Rc<[usize]> {
+impl AnswerType for Rc<[usize]> {
     fn table(answers: &mut Answers) -> &mut Table<Self> {
         &mut answers.indexes
     }
 }
 
-impl Answer for Labels {
+impl AnswerType for Labels {
     fn table(answers: &mut Answers) -> &mut Table<Self> {
         &mut answers.labels
     }

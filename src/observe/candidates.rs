@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::block::Block;
 use super::engine::Engine;
 use super::phrase::{LastBytes, Wrapping, last_byte_of};
-use super::prefilter::Sighting;
+use super::prefilter::PhraseSighting;
 use super::shapes::Shapes;
 
 /// For each target that has any, the lines that may hold a part of its match, in ascending order.
@@ -16,9 +16,9 @@ pub(super) type Candidates = BTreeMap<u32, Vec<usize>>;
 
 /// The phrases that each known shape may have.
 #[derive(Default)]
-pub(super) struct Sightings {
+pub(super) struct KnownSightings {
     /// The sightings in all shapes. Each has the bytes with which the line above it may end.
-    all: Vec<(Sighting, LastBytes)>,
+    all: Vec<(PhraseSighting, LastBytes)>,
     by_shape: Vec<ShapeSummary>,
     /// For each target, its lines in the block at hand. All are empty between two blocks.
     lines_by_target: Vec<Vec<usize>>,
@@ -33,7 +33,7 @@ struct ShapeSummary {
     last_byte: LastBytes,
 }
 
-impl Sightings {
+impl KnownSightings {
     /// The candidates in the block that `shapes` read last.
     pub(super) fn candidates(
         &mut self,

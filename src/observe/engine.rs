@@ -7,16 +7,16 @@ use super::labels::LabelFinder;
 use super::lazy::{Broken, Lazy};
 use super::marks::{AsideRegexes, JudgingRegexes};
 use super::matcher;
+use super::nfa::Haystack;
 use super::phrase::PhraseIndex;
 use super::places::Place;
-use super::search::{Haystack, Regex};
+use super::search::Regex;
 use super::slot::SignatureSlot;
 use super::suspects::{self, ClueRegexes};
 use super::translate::{Translator, prefiltered_phrases};
 use super::tuning::TunedPrefilter;
 use crate::pack::Pack;
 use crate::pack::format::judging::{Aside, Judging, LONGEST_ASIDE};
-use crate::pack::format::model::Clue;
 
 /// Something that the prefilter looks for.
 pub(super) enum Target<'a> {
@@ -44,6 +44,8 @@ pub(super) struct Engine {
     pub(super) context: usize,
     /// The signatures that are matched with facts, and not with logs.
     pub(super) fact_slots: Vec<SignatureSlot>,
+    /// The regexes of each of the pack's clues.
+    pub(super) clues: Vec<Lazy<ClueRegexes>>,
     pub(super) translator: Translator,
     /// The number of [`Target::Translations`], if the prefilter looks for any.
     pub(super) translations_target: Option<u32>,
@@ -52,7 +54,6 @@ pub(super) struct Engine {
     prefix: Lazy<Regex>,
     judging: Lazy<JudgingRegexes>,
     tails: Lazy<Vec<Regex>>,
-    clues: Vec<Lazy<ClueRegexes>>,
     /// The indexes of the clues that are targets.
     nominating_clues: Vec<usize>,
     line_places: Lazy<LabelFinder>,
@@ -176,12 +177,6 @@ impl Engine {
             .get("traces", broken, || tails.map(compile).collect())
     }
 
-    /// The regexes of the clue with this index, or `None` if they do not compile.
-    pub(super) fn clue(&self, index: usize, broken: &mut Broken) -> Option<&ClueRegexes> {
-        let clue = &self.pack.file.suspects.clues[index];
-        self.clues[index].get("suspects", broken, || compile_clue(clue))
-    }
-
     /// What finds the rank and the host on a line.
     pub(super) fn line_labels(&self, broken: &mut Broken) -> Option<&LabelFinder> {
         let patterns = &self.pack.file.places.line;
@@ -213,12 +208,6 @@ fn asides_of(pack: &Pack) -> &[Aside] {
     }
 }
 
-fn compile_optional(regex: Option<&String>) -> Result<Option<Regex>, String> {
-    regex
-        .map(|regex| Regex::new(regex, Haystack::OneLine))
-        .transpose()
-}
-
 fn compile_judging(judging: &Judging) -> Result<JudgingRegexes, String> {
     let mut lines = Vec::new();
     for line in &judging.lines {
@@ -231,16 +220,12 @@ fn compile_judging(judging: &Judging) -> Result<JudgingRegexes, String> {
 }
 
 fn compile_aside(aside: &Aside) -> Result<AsideRegexes, String> {
+    let end = aside.end.as_ref();
     Ok(AsideRegexes {
         start: Regex::new(&aside.start.regex, Haystack::OneLine)?,
-        end: compile_optional(aside.end.as_ref())?,
-    })
-}
-
-fn compile_clue(clue: &Clue) -> Result<ClueRegexes, String> {
-    Ok(ClueRegexes {
-        pattern: Regex::new(&clue.pattern.regex, Haystack::OneLine)?,
-        reason: compile_optional(clue.reason.as_ref().map(|reason| &reason.regex))?,
+        end: end
+            .map(|end| Regex::new(end, Haystack::OneLine))
+            .transpose()?,
     })
 }
 

@@ -188,8 +188,11 @@ impl<'a> Examination<'a> {
         if clue_lines.is_empty() && symptom_starts.is_empty() {
             return;
         }
-        let broken = &mut self.observations.broken_rules;
-        let mut scorer = Scorer::new(self.engine, broken);
+        let mut scorer = Scorer {
+            rules: &self.engine.pack.file.suspects,
+            regexes: &self.engine.clues,
+            broken: &mut self.observations.broken_rules,
+        };
         let lines = &mut self.lines;
         let nominations = scorer.nominate(clue_lines, symptom_starts, &self.marks.touched, lines);
         let rank = self.log.place.single_rank();

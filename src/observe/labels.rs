@@ -1,9 +1,10 @@
 //! Finds the rank and the host that a line, or a file's name, is labelled with.
 
+use super::nfa::Haystack;
 use super::normalise::Lines;
 use super::places::{Labels, Place};
 use super::relax::RelaxedSet;
-use super::search::{Haystack, Regex};
+use super::search::Regex;
 use crate::pack::format::model::Pattern;
 
 /// Some patterns for places, ready to run.
@@ -20,7 +21,7 @@ impl LabelFinder {
         for pattern in patterns {
             let regex = Regex::new(&pattern.regex, Haystack::OneLine)?;
             compiled.push((pattern.clone(), regex));
-            regexes.push(pattern.regex.as_str());
+            regexes.push(pattern.regex.clone());
         }
         Ok(Self {
             patterns: compiled,

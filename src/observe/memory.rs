@@ -4,7 +4,7 @@
 
 use super::answers::Answers;
 use super::block::Block;
-use super::candidates::{Candidates, Sightings};
+use super::candidates::{Candidates, KnownSightings};
 use super::engine::Engine;
 use super::shapes::Shapes;
 
@@ -18,7 +18,7 @@ const MOST_ITEMS: usize = 50_000;
 pub(super) struct Memory {
     pub(super) shapes: Shapes,
     pub(super) answers: Answers,
-    sightings: Sightings,
+    sightings: KnownSightings,
 }
 
 impl Memory {

@@ -5,7 +5,7 @@
 //!
 //! | Files | Do |
 //! |---|---|
-//! | `engine`, `slot`, `lazy`, `search` | Compile the pack's regexes when they are first needed |
+//! | `engine`, `slot`, `lazy`, `search`, `nfa` | Compile the pack's regexes when they are first needed |
 //! | `workers` | Shares the logs among threads |
 //! | `block_reader`, `block` | Cut a log into blocks of lines |
 //! | `examine` | Takes one block through the stages below |
@@ -45,6 +45,7 @@ mod log_info;
 mod marks;
 mod matcher;
 mod memory;
+mod nfa;
 mod normalise;
 mod observations;
 mod observer;
@@ -74,10 +75,11 @@ mod workers;
 pub(crate) use baseline::{Baseline, BaselineUse};
 pub(crate) use excerpt::{Excerpt, ExcerptLine};
 pub(crate) use kept::KeptHit;
+pub(crate) use nfa::Haystack;
 pub(crate) use observations::{Hits, LogSummary, Observations};
 pub(crate) use observer::Observer;
 pub(crate) use places::PlaceSet;
 pub(crate) use position::Position;
-pub(crate) use search::{Haystack, Regex};
+pub(crate) use search::Regex;
 pub(crate) use shortlist::{ListedSuspect, Shortlist};
 pub(crate) use signature_id::SignatureId;

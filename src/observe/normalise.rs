@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::answers::{Answer, Answers};
+use super::answers::{AnswerType, Answers};
 use super::block::Block;
 use super::prefixes::PrefixLengths;
 use super::question::Question;
@@ -60,7 +60,7 @@ impl<'a> Lines<'a> {
 
     /// Answers a question about a line. `find_out` is called only if the answer is not remembered.
     #[inline]
-    pub(super) fn answer<T: Answer>(
+    pub(super) fn answer<T: AnswerType>(
         &mut self,
         question: Question,
         index: usize,
@@ -80,6 +80,14 @@ impl<'a> Lines<'a> {
 
     /// Whether a regex matches the content of a line.
     pub(super) fn content_matches(&mut self, index: usize, regex: &Regex) -> bool {
+        if self.mostly_repeat()
+            && let Some(relaxed) = regex.relaxed()
+            && !self.answer(relaxed.question, index, |lines| {
+                relaxed.may_match(lines.content(index))
+            })
+        {
+            return false;
+        }
         self.answer(regex.question, index, |lines| {
             regex.is_match(lines.content(index))
         })

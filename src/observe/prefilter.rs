@@ -47,7 +47,7 @@ struct WindowOwner {
 }
 
 /// A line that may hold a phrase.
-pub(super) struct Sighting {
+pub(super) struct PhraseSighting {
     /// The index of the line in its block.
     pub(super) line: u32,
     /// The index of the phrase.
@@ -109,7 +109,7 @@ impl Prefilter {
     /// comparisons it took to find them.
     ///
     /// Every new shape passes through this loop, so measure any change to it.
-    pub(super) fn search(&self, block: &Block, first: usize) -> (Vec<Sighting>, usize) {
+    pub(super) fn search(&self, block: &Block, first: usize) -> (Vec<PhraseSighting>, usize) {
         let bytes = block.bytes();
         let mut search = BlockSearch {
             block,
@@ -202,7 +202,7 @@ struct BlockSearch<'a> {
     block: &'a Block,
     /// The line of the latest hit. Hits come in order, so it only moves forward.
     line: usize,
-    found: Vec<Sighting>,
+    found: Vec<PhraseSighting>,
     /// For each phrase, the index in `found` of its latest sighting.
     latest: Vec<u32>,
     comparisons: usize,
@@ -218,7 +218,7 @@ impl BlockSearch<'_> {
             }
             _ => {
                 self.latest[phrase] = self.found.len() as u32;
-                self.found.push(Sighting {
+                self.found.push(PhraseSighting {
                     line,
                     phrase: phrase as u32,
                     wrapping,

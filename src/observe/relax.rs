@@ -4,12 +4,11 @@ use std::rc::Rc;
 
 use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::util::pool::Pool;
-use regex_automata::util::syntax;
 use regex_automata::{Input, MatchKind, PatternSet};
 use regex_syntax::hir::{Class, ClassBytes, ClassBytesRange, Hir, HirKind, Repetition};
 
+use super::nfa::{self, Haystack};
 use super::question::Question;
-use super::search::{self, Haystack};
 
 /// A larger bound on a repetition is dropped. An automaton needs states for every count up to it.
 const LARGEST_KEPT_BOUND: u32 = 8;
@@ -26,18 +25,30 @@ pub(super) struct RelaxedSet {
 
 impl RelaxedSet {
     /// Returns `None` if a regex does not compile, or if they are too large for an automaton.
-    pub(super) fn new(regexes: &[&str]) -> Option<Self> {
-        let parsed = syntax::parse_many_with(regexes, &search::syntax_for(Haystack::Lines)).ok()?;
-        let nfa = search::compile(&parsed.iter().map(relaxed).collect::<Vec<_>>()).ok()?;
-        let question = Question::new(search::ignores_digits(&nfa));
+    pub(super) fn new(regexes: &[String]) -> Option<Self> {
+        let parsed = nfa::parse(regexes, Haystack::Lines).ok()?;
+        let simpler: Vec<Hir> = parsed.iter().map(relaxed).collect();
+        let compiled = nfa::compile(&simpler).ok()?;
+        let question = Question::new(nfa::ignores_digits(&compiled));
         let config = DFA::config().match_kind(MatchKind::All);
-        let automaton = DFA::builder().configure(config).build_from_nfa(nfa).ok()?;
+        let automaton = DFA::builder()
+            .configure(config)
+            .build_from_nfa(compiled)
+            .ok()?;
         let for_caches = automaton.clone();
         Some(Self {
             question,
             automaton,
             caches: Pool::new(Box::new(move || for_caches.create_cache())),
         })
+    }
+
+    /// Whether any of the regexes may match a line.
+    pub(super) fn may_match(&self, line: &str) -> bool {
+        let input = Input::new(line).earliest(true);
+        self.automaton
+            .try_search_fwd(&mut self.caches.get(), &input)
+            != Ok(None)
     }
 
     /// The indexes of the regexes that may match a line, in ascending order.

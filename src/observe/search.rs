@@ -5,37 +5,25 @@
 //! one when it has searched enough text. Both give the same matches, in linear time.
 
 use std::collections::BTreeMap;
-use std::error::Error;
 use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use regex_automata::nfa::thompson::backtrack::BoundedBacktracker;
-use regex_automata::nfa::thompson::{self, NFA};
 use regex_automata::util::captures::Captures;
 use regex_automata::util::prefilter::Prefilter;
-use regex_automata::util::syntax;
 use regex_automata::{Input, MatchKind, meta};
 use regex_syntax::hir::Hir;
 use regex_syntax::hir::literal::Extractor;
 
+use super::nfa::{self, Haystack};
 use super::question::Question;
+use super::relax::RelaxedSet;
 
-/// The largest compiled size of one regex, in bytes.
-const LARGEST_REGEX: usize = 8 << 20;
 /// A regex gets the fast engine after this many bytes, which cost about as much as building it.
 const BYTES_BEFORE_FAST: usize = 8 << 10;
 /// The slow engine is about this many times faster if it can skip to a first word.
 const FIRST_WORD_GAIN: usize = 8;
-
-/// What a regex will be run on.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Haystack {
-    /// Any number of lines. `^` and `$` match at each of them.
-    Lines,
-    /// One line. A pattern that starts with `^` is then tried in one place only.
-    OneLine,
-}
 
 /// One compiled regex.
 pub(crate) struct Regex {
@@ -46,6 +34,7 @@ pub(crate) struct Regex {
     slow: BoundedBacktracker,
     bytes_searched: AtomicUsize,
     fast: OnceLock<meta::Regex>,
+    relaxed: OnceLock<Option<Box<RelaxedSet>>>,
 }
 
 impl Regex {
@@ -55,21 +44,29 @@ impl Regex {
 
     /// A regex that matches where any of these patterns does.
     pub(super) fn any_of(patterns: Vec<String>, haystack: Haystack) -> Result<Self, String> {
-        let syntax = syntax_for(haystack);
-        let parsed =
-            syntax::parse_many_with(&patterns, &syntax).map_err(|error| describe(&error))?;
-        let nfa = compile(&parsed)?;
+        let parsed = nfa::parse(&patterns, haystack)?;
+        let compiled = nfa::compile(&parsed)?;
         Ok(Self {
-            question: Question::new(ignores_digits(&nfa)),
+            question: Question::new(nfa::ignores_digits(&compiled)),
             patterns,
             haystack,
             slow: BoundedBacktracker::builder()
                 .configure(BoundedBacktracker::config().prefilter(first_word_finder(&parsed)))
-                .build_from_nfa(nfa)
-                .map_err(|error| describe(&error))?,
+                .build_from_nfa(compiled)
+                .map_err(|error| nfa::describe(&error))?,
             bytes_searched: AtomicUsize::new(0),
             fast: OnceLock::new(),
+            relaxed: OnceLock::new(),
         })
+    }
+
+    /// A form of this regex that ignores digits, if it does not do so itself and is used often.
+    pub(super) fn relaxed(&self) -> Option<&RelaxedSet> {
+        if self.question.ignores_digits() || self.fast.get().is_none() {
+            return None;
+        }
+        let build = || RelaxedSet::new(&self.patterns).map(Box::new);
+        self.relaxed.get_or_init(build).as_deref()
     }
 
     pub(crate) fn is_match(&self, text: &str) -> bool {
@@ -176,23 +173,12 @@ impl Regex {
     fn fast(&self) -> &meta::Regex {
         self.fast.get_or_init(|| {
             meta::Builder::new()
-                .syntax(syntax_for(self.haystack))
+                .syntax(nfa::syntax_for(self.haystack))
                 .configure(meta::Config::new().utf8_empty(false).nfa_size_limit(None))
                 .build_many(&self.patterns)
                 .expect("the patterns compiled for the slow engine, under a stricter limit")
         })
     }
-}
-
-/// Compiles patterns to the form from which the library builds its engines.
-pub(super) fn compile(patterns: &[Hir]) -> Result<NFA, String> {
-    let config = thompson::Config::new()
-        .utf8(false)
-        .nfa_size_limit(Some(LARGEST_REGEX));
-    thompson::Compiler::new()
-        .configure(config)
-        .build_many_from_hir(patterns)
-        .map_err(|error| describe(&error))
 }
 
 /// A search for the word that starts every match of a single pattern, if there is such a word.
@@ -205,27 +191,6 @@ fn first_word_finder(patterns: &[Hir]) -> Option<Prefilter> {
     let first_words = Extractor::new().limit_class(1).extract(pattern);
     let shared = first_words.longest_common_prefix()?;
     Prefilter::new(MatchKind::LeftmostFirst, &[shared])
-}
-
-/// The syntax of patterns for ASCII text.
-pub(super) fn syntax_for(haystack: Haystack) -> syntax::Config {
-    syntax::Config::new()
-        .unicode(false)
-        .utf8(false)
-        .multi_line(haystack == Haystack::Lines)
-}
-
-/// Whether a regex matches all digits alike. The library puts such bytes into one class.
-pub(super) fn ignores_digits(nfa: &NFA) -> bool {
-    let classes = nfa.byte_classes();
-    (b'1'..=b'9').all(|digit| classes.get(digit) == classes.get(b'0'))
-}
-
-/// Says in one line why a regex does not compile.
-fn describe(error: &impl Error) -> String {
-    let message = error.to_string();
-    // The parser first quotes the regex. Its last line says what is wrong.
-    message.lines().last().unwrap_or_default().to_owned()
 }
 
 /// Joins matched text into one line, without the prefixes of the lines that it was wrapped onto.

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::hit::{CompiledSignature, SignatureRegexes};
 use super::lazy::{Broken, Lazy};
-use super::search::{Haystack, Regex};
+use super::nfa::Haystack;
+use super::search::Regex;
 use super::signature_id::SignatureId;
 use super::starts::StartTest;
 use crate::pack::Pack;

@@ -27,7 +27,7 @@ impl StartTest {
     /// Returns `None` if the regex does not compile, or is too large for this test.
     pub(super) fn new(regex: &str) -> Option<Self> {
         // The dot does not match a line feed, so no match starts after the first line.
-        RelaxedSet::new(&[&format!(".*(?:{regex})")]).map(Self)
+        RelaxedSet::new(&[format!(".*(?:{regex})")]).map(Self)
     }
 
     pub(super) fn question(&self) -> Question {

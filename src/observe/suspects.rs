@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 
 use super::block::Block;
-use super::engine::Engine;
-use super::lazy::Broken;
+use super::lazy::{Broken, Lazy};
+use super::nfa::Haystack;
 use super::normalise::Lines;
 use super::search::Regex;
 use crate::pack::format::model::{Clue, SuspectRules};
@@ -19,9 +19,20 @@ pub(super) const ENDING: usize = 50;
 
 /// The compiled regexes of one clue.
 pub(super) struct ClueRegexes {
-    pub(super) pattern: Regex,
+    pattern: Regex,
     /// The regex of its reason, if the clue is a banner.
-    pub(super) reason: Option<Regex>,
+    reason: Option<Regex>,
+}
+
+impl ClueRegexes {
+    fn new(clue: &Clue) -> Result<Self, String> {
+        let reason = match &clue.reason {
+            Some(reason) => Some(Regex::new(&reason.regex, Haystack::OneLine)?),
+            None => None,
+        };
+        let pattern = Regex::new(&clue.pattern.regex, Haystack::OneLine)?;
+        Ok(Self { pattern, reason })
+    }
 }
 
 /// The index of a clue, and the lines that may have its phrase.
@@ -41,20 +52,13 @@ type Nominations = BTreeMap<usize, Nomination>;
 
 /// Runs a pack's rules for suspects on one block.
 pub(super) struct Scorer<'a> {
-    engine: &'a Engine,
-    rules: &'a SuspectRules,
-    broken: &'a mut Broken,
+    pub(super) rules: &'a SuspectRules,
+    /// The regexes of each clue.
+    pub(super) regexes: &'a [Lazy<ClueRegexes>],
+    pub(super) broken: &'a mut Broken,
 }
 
 impl<'a> Scorer<'a> {
-    pub(super) fn new(engine: &'a Engine, broken: &'a mut Broken) -> Self {
-        Self {
-            engine,
-            rules: &engine.pack.file.suspects,
-            broken,
-        }
-    }
-
     /// The nominated lines of the block's core that no hit touches.
     ///
     /// `symptom_starts` are the first lines of the hits which show that something died, in any order.
@@ -101,7 +105,7 @@ impl<'a> Scorer<'a> {
 
     /// A nominated line's score, or `None` if it is too low for the rules or for `is_enough`.
     ///
-    /// Most lines are too low even before the clues that count against them, which are then skipped.
+    /// It stops as soon as the clues that are left could not raise the score enough.
     pub(super) fn score(
         &mut self,
         line: usize,
@@ -116,13 +120,19 @@ impl<'a> Scorer<'a> {
         if !is_near_end(line, lines.block) {
             score = score.saturating_add(self.rules.far_from_end);
         }
+        let clues = &self.rules.clues;
+        let others = (0..clues.len()).filter(|&clue| !nominates(&clues[clue]));
+        let mut best_possible = score;
+        for clue in others.clone() {
+            best_possible = best_possible.saturating_add(clues[clue].weight.max(0));
+        }
+        if !is_enough(best_possible, lines) {
+            return None;
+        }
         for counts_against in [false, true] {
-            for clue in 0..self.rules.clues.len() {
-                let weight = self.rules.clues[clue].weight;
-                if !nominates(&self.rules.clues[clue])
-                    && (weight < 0) == counts_against
-                    && self.has_clue(line, clue, lines)
-                {
+            for clue in others.clone() {
+                let weight = clues[clue].weight;
+                if (weight < 0) == counts_against && self.has_clue(line, clue, lines) {
                     score = score.saturating_add(weight);
                 }
             }
@@ -140,8 +150,13 @@ impl<'a> Scorer<'a> {
         clues[clue].reason.is_some() || clues.iter().any(needs_another_clue)
     }
 
+    fn regexes_of(&mut self, clue: usize) -> Option<&'a ClueRegexes> {
+        let compile = || ClueRegexes::new(&self.rules.clues[clue]);
+        self.regexes[clue].get("suspects", self.broken, compile)
+    }
+
     fn has_clue(&mut self, line: usize, clue: usize, lines: &mut Lines) -> bool {
-        let regexes = self.engine.clue(clue, self.broken);
+        let regexes = self.regexes_of(clue);
         regexes.is_some_and(|regexes| lines.content_matches(line, &regexes.pattern))
     }
 
@@ -158,7 +173,7 @@ impl<'a> Scorer<'a> {
         if !self.has_clue(banner, clue, lines) {
             return None;
         }
-        let regex = self.engine.clue(clue, self.broken)?.reason.as_ref()?;
+        let regex = self.regexes_of(clue)?.reason.as_ref()?;
         let end = lines.len().min(banner + 1 + NEARBY);
         let mut found = None;
         for line in banner + 1..end {

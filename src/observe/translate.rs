@@ -9,7 +9,8 @@ use std::sync::OnceLock;
 use aho_corasick::AhoCorasick;
 
 use super::block::{Block, BlockLine};
-use super::search::{Haystack, Regex};
+use super::nfa::Haystack;
+use super::search::Regex;
 use crate::pack::SkippedRule;
 use crate::pack::format::translations::{TranslatedMessage, Translations, starts_foreign_letter};
 

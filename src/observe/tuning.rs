@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use super::block::Block;
 use super::lock::lock;
 use super::phrase::PhraseList;
-use super::prefilter::{Prefilter, Sighting};
+use super::prefilter::{PhraseSighting, Prefilter};
 use super::windows::Frequencies;
 
 /// How many comparisons are allowed between two rebuilds, for each phrase. A rebuild costs about 25.
@@ -46,7 +46,7 @@ impl TunedPrefilter {
     }
 
     /// The sightings in a block from the line `first` on, in the order of their lines.
-    pub(super) fn search(&self, block: &Block, first: usize) -> Vec<Sighting> {
+    pub(super) fn search(&self, block: &Block, first: usize) -> Vec<PhraseSighting> {
         if first == block.lines.len() {
             return Vec::new();
         }

@@ -17,6 +17,8 @@ pub(super) const IGNORED_BITS: u32 = 3;
 pub(super) const HASH_BITS: u32 = 20;
 /// The cost of a run for each time that it was seen in the logs.
 const SIGHTING_COST: u32 = 100;
+/// The same for a phrase's last word. No later word can rule it out, so the line above must.
+const LAST_WORD_SIGHTING_COST: u32 = 400;
 /// The extra cost of a four-byte keyword. Its second window ends in whatever follows the word, so
 /// it takes many places in the prefilter's set.
 const SHORT_WORD_COST: u32 = 2000;
@@ -79,9 +81,15 @@ pub(super) fn rarest_run(phrase: &Phrase, seen: &Frequencies) -> ChosenRun {
     let mut lowest_cost = u32::MAX;
     for keyword in phrase.keywords() {
         let length = keyword.len().min(WINDOW + 1);
+        let is_last_of_several = keyword.start > 0 && keyword.end == phrase.text.len();
+        let sighting_cost = if is_last_of_several {
+            LAST_WORD_SIGHTING_COST
+        } else {
+            SIGHTING_COST
+        };
         for start in keyword.start..=keyword.end - length {
             let run = start..start + length;
-            let cost = cost_of(&phrase.text[run.clone()], seen);
+            let cost = cost_of(&phrase.text[run.clone()], sighting_cost, seen);
             if cost < lowest_cost {
                 lowest_cost = cost;
                 best = ChosenRun {
@@ -103,8 +111,8 @@ fn first_guess(phrase: &Phrase) -> ChosenRun {
 }
 
 /// An estimate of how much needless work a run would cause.
-fn cost_of(run: &[u8], seen: &Frequencies) -> u32 {
-    let mut cost = SIGHTING_COST * seen.of(run);
+fn cost_of(run: &[u8], sighting_cost: u32, seen: &Frequencies) -> u32 {
+    let mut cost = sighting_cost * seen.of(run);
     for &byte in run {
         cost += u32::from(COMMONNESS[usize::from(byte)]);
     }
