@@ -15,23 +15,23 @@ use super::starts::Start;
 const MOST_ANSWERS: usize = 100_000;
 
 /// The answers of one type, by the question's number and the shape.
-type Table<T> = FxHashMap<(u32, ShapeId), T>;
+type AnswerTable<T> = FxHashMap<(u32, ShapeId), T>;
 
 /// What has been found out about the known shapes.
 #[derive(Default)]
 pub(super) struct Answers {
-    yes_or_no: Table<bool>,
-    starts: Table<Start>,
-    matches: Table<Rc<[Range<usize>]>>,
-    prefixes: Table<PrefixLengths>,
-    labels: Table<Labels>,
-    indexes: Table<Rc<[usize]>>,
+    yes_or_no: AnswerTable<bool>,
+    starts: AnswerTable<Start>,
+    matches: AnswerTable<Rc<[Range<usize>]>>,
+    prefixes: AnswerTable<PrefixLengths>,
+    labels: AnswerTable<Labels>,
+    indexes: AnswerTable<Rc<[usize]>>,
 }
 
 /// A type of answer.
 pub(super) trait AnswerType: Clone {
     /// The table that holds the answers of this type.
-    fn table(answers: &mut Answers) -> &mut Table<Self>;
+    fn table(answers: &mut Answers) -> &mut AnswerTable<Self>;
 }
 
 impl Answers {
@@ -51,37 +51,37 @@ impl Answers {
 }
 
 impl AnswerType for bool {
-    fn table(answers: &mut Answers) -> &mut Table<Self> {
+    fn table(answers: &mut Answers) -> &mut AnswerTable<Self> {
         &mut answers.yes_or_no
     }
 }
 
 impl AnswerType for Start {
-    fn table(answers: &mut Answers) -> &mut Table<Self> {
+    fn table(answers: &mut Answers) -> &mut AnswerTable<Self> {
         &mut answers.starts
     }
 }
 
 impl AnswerType for Rc<[Range<usize>]> {
-    fn table(answers: &mut Answers) -> &mut Table<Self> {
+    fn table(answers: &mut Answers) -> &mut AnswerTable<Self> {
         &mut answers.matches
     }
 }
 
 impl AnswerType for PrefixLengths {
-    fn table(answers: &mut Answers) -> &mut Table<Self> {
+    fn table(answers: &mut Answers) -> &mut AnswerTable<Self> {
         &mut answers.prefixes
     }
 }
 
 impl AnswerType for Rc<[usize]> {
-    fn table(answers: &mut Answers) -> &mut Table<Self> {
+    fn table(answers: &mut Answers) -> &mut AnswerTable<Self> {
         &mut answers.indexes
     }
 }
 
 impl AnswerType for Labels {
-    fn table(answers: &mut Answers) -> &mut Table<Self> {
+    fn table(answers: &mut Answers) -> &mut AnswerTable<Self> {
         &mut answers.labels
     }
 }
