@@ -79,6 +79,8 @@
   const REASON_BEFORE_CRASH = 20;
   /** The same for a hint, which is weaker evidence. */
   const HINT_BEFORE_CRASH = 3;
+  /** How many lines of buffered output a dying program may still write after its last message. */
+  const BUFFERED_LINES = 200;
   /** The most lines between a banner and its reason, or between a complaint and a death. */
   const NEARBY = 20;
   /** The number of lines that count as the end of a log. */
@@ -782,7 +784,8 @@
      */
     mostProgress(kind) {
       if (kind === NO_KIND || kind === "harmless") return 0;
-      return kind === "stop" ? this.newRun : Math.min(this.realProgress, this.newRun);
+      if (kind === "stop" || kind === "death") return this.newRun;
+      return Math.min(this.realProgress, this.newRun);
     }
   }
 
@@ -2605,7 +2608,16 @@
       return this.marks[logIndex].progressAtEnd(this.logs[logIndex].lineCount, most) >= least;
     }
 
-    // Many scans never need the next two observations, so they are made on request.
+    // Many scans never need the next observations, so they are made on request.
+
+    /**
+     * Returns how many lines below a hit its log's ending ends.
+     * @param {Hit} hit
+     */
+    linesToEnd(hit) {
+      const lastLine = this.marks[hit.logIndex].ending().pop()?.line ?? 0;
+      return lastLine - this.logs[hit.logIndex].numbers[hit.lastLine];
+    }
 
     /**
      * Returns a hit's rank and host: from its log, or its line, or its own captures.
@@ -2905,6 +2917,11 @@
     apply(asSetup, job);
     restoreSetupWithConsequences(job.hits, beforeSetup);
 
+    const witnesses = job.hits.filter((hit) => hit.isWitness());
+    if (witnesses.every((hit) => isLeftBehind(hit, job))) {
+      for (const hit of witnesses) hit.standing = SURVIVED;
+    }
+
     if (!job.hits.some(isGoodEnding)) {
       for (const hit of job.hits) {
         if (hit.standing === EARLIER) hit.standing = FINAL;
@@ -3023,7 +3040,9 @@
     for (const other of job.hits) {
       const isOtherRule = other.rule.id !== hit.rule.id;
       const isOtherFailure = isOtherRule && other.isWitness() && other.kind !== "exit";
-      if (isOtherFailure && other.follows(hit)) return SURVIVED;
+      // A notice that is not `harmless` is a remark by a program that has started.
+      const isRemark = other.standing === NO_ERROR && other.kind === NO_KIND;
+      if ((isOtherFailure || isRemark) && other.follows(hit)) return SURVIVED;
       if (other.kind === "stop" && other.isWitness()) return SURVIVED;
       if (other.isReason() && other.isElsewhereThan(hit)) return SURVIVED;
     }
@@ -3053,6 +3072,16 @@
     const canBeLater = effect.follows(setup) || effect.isElsewhereThan(setup);
     const isListed = Boolean(setup.rule.explains?.includes(effect.rule.id));
     return effect.isWitness() && canBeLater && isListed;
+  }
+
+  /**
+   * Tells whether a whole run's worth of work follows a death.
+   * @param {JudgedHit} hit
+   * @param {Job} job
+   */
+  function isLeftBehind(hit, job) {
+    if (hit.kind !== "death" || hit.isFact || hit.progress < job.judging.newRun) return false;
+    return job.observed.linesToEnd(hit.hit) > BUFFERED_LINES;
   }
 
   /**
@@ -3123,7 +3152,7 @@
     const own = hit.signature.priority;
     if (hit.kind === "exit") return Math.min(own, EXIT_STRENGTH);
     if (hit.kind === "hint") return Math.min(own, HINT_STRENGTH);
-    if (hit.kind === "stop" && !hit.isCause) return STOP_STRENGTH;
+    if (hit.kind === "stop" && !hit.isCause && !hit.signature.onlyIfFailed) return STOP_STRENGTH;
     return own;
   }
 

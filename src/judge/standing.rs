@@ -6,13 +6,16 @@
 use std::collections::BTreeMap;
 
 use super::hit::JudgedHit;
-use super::hit::Standing::{self, Earlier, Final, Survived};
+use super::hit::Standing::{self, Earlier, Final, Notice, Survived};
 use crate::facts::Facts;
 use crate::observe::LogSummary;
 use crate::pack::Role;
 use crate::pack::format::judging::Judging;
 use crate::pack::format::judging::MessageKind::{Crash, Death, Error, Exit, Hint, Setup, Stop};
 use crate::pack::format::model::priority;
+
+/// How many lines of buffered output a dying program may still write after its last message.
+const BUFFERED_LINES: u64 = 200;
 
 /// What the steps know about the job, beside its hits.
 pub(super) struct Circumstances<'a> {
@@ -36,6 +39,13 @@ pub(super) fn decide(hits: &mut [JudgedHit], job: &Circumstances) {
     let before_setup: Vec<Standing> = hits.iter().map(|hit| hit.standing).collect();
     apply(as_setup, hits, job);
     restore_setup_with_consequences(hits, &before_setup);
+
+    let mut witnesses = hits.iter().filter(|hit| hit.is_witness());
+    if witnesses.all(|hit| is_left_behind(hit, job)) {
+        for hit in hits.iter_mut().filter(|hit| hit.is_witness()) {
+            hit.standing = Survived;
+        }
+    }
 
     if !hits.iter().any(is_good_ending) {
         for hit in hits.iter_mut().filter(|hit| hit.standing == Earlier) {
@@ -169,7 +179,9 @@ fn as_setup(hit: &JudgedHit, all: &[JudgedHit], job: &Circumstances) -> Option<S
     for other in all {
         let is_other_failure =
             other.is_witness() && other.rule.id != hit.rule.id && !other.is(Exit);
-        went_on |= is_other_failure && other.follows(hit);
+        // A notice that is not `harmless` is a remark by a program that has started.
+        let is_remark = other.standing == Notice && other.signature.kind.is_none();
+        went_on |= (is_other_failure || is_remark) && other.follows(hit);
         went_on |= other.is(Stop) && other.is_witness();
         went_on |= other.is_reason() && other.is_elsewhere_than(hit);
     }
@@ -196,6 +208,18 @@ fn is_consequence(effect: &JudgedHit, setup: &JudgedHit) -> bool {
     effect.is_witness()
         && (effect.follows(setup) || effect.is_elsewhere_than(setup))
         && setup.rule.explains.contains(&effect.rule.id)
+}
+
+/// Whether a whole run's worth of work follows a death, so that it was in an earlier run or in a
+/// step that the job did without.
+fn is_left_behind(hit: &JudgedHit, job: &Circumstances) -> bool {
+    let log = job.logs.get(&hit.position.file);
+    let Some(end) = log.and_then(|log| log.ending.last()) else {
+        return false;
+    };
+    hit.is(Death)
+        && hit.progress >= job.judging.new_run
+        && end.line > hit.evidence.end_line + BUFFERED_LINES
 }
 
 /// Whether a hit says enough about the end of the job to lead the failures before it.

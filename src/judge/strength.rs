@@ -36,7 +36,7 @@ fn own_strength(hit: &JudgedHit) -> i32 {
     match hit.signature.kind {
         Some(Exit) => own.min(EXIT_STRENGTH),
         Some(Hint) => own.min(HINT_STRENGTH),
-        Some(Stop) if !hit.is_cause() => STOP_STRENGTH,
+        Some(Stop) if !hit.is_cause() && !hit.signature.only_if_failed => STOP_STRENGTH,
         _ => own,
     }
 }

@@ -243,3 +243,78 @@ fn a_help_text_does_not_show_that_the_job_went_on() {
     let log = format!("ERROR: give a mesh file\nUsage: solver [options] MESH\n{options}");
     assert_eq!(lead(&log), ("program-error-before-abort".to_owned(), 1));
 }
+
+#[test]
+fn an_lsf_report_above_the_output_is_about_that_output() {
+    for (reason, id) in [
+        ("TERM_RUNLIMIT: job killed", "lsf-run-limit"),
+        ("TERM_MEMLIMIT: job killed", "lsf-memory-limit"),
+        ("TERM_OWNER: job killed by owner.", "lsf-job-terminated"),
+    ] {
+        let log = format!("{reason}\nThe output (if any) follows:\n{}", work());
+        assert_eq!(lead(&log), (id.to_owned(), 1));
+    }
+}
+
+#[test]
+fn a_cancelled_step_leads_the_tasks_that_it_killed() {
+    let log = "srun: forcing job termination\n\
+        slurmstepd: error: *** STEP 42.0 ON node01 CANCELLED AT 2026-01-31T10:00:00 ***\n\
+        srun: error: node01: task 0: Killed\n";
+    assert_eq!(lead(log), ("slurm-step-cleanup".to_owned(), 2));
+}
+
+#[test]
+fn only_the_exception_in_a_destructor_is_ignored() {
+    let frames = "  File \"pool.py\", line 7, in close\n    wait()\n".repeat(5);
+    let ignored = format!(
+        "Exception ignored in: <function Pool.__del__ at 0x7f00>\n\
+        Traceback (most recent call last):\n  File \"pool.py\", line 3, in __del__\n\
+        {frames}AssertionError: the worker is gone\n"
+    );
+    let report = Sandbox::new().pipe("scan --json -", &ignored).json();
+    assert_eq!(report["verdict"], "no-match");
+    assert_eq!(report["findings"][0]["id"], "python-ignored-exception");
+
+    let fatal = "KeyError: 'mesh'\n";
+    assert_eq!(lead(&format!("{fatal}{ignored}")).1, 1);
+    assert_eq!(lead(&format!("{ignored}{fatal}")).1, 15);
+}
+
+#[test]
+fn warnings_and_counts_of_failures_are_no_suspects() {
+    let log = "fit.py:9: RuntimeWarning: invalid value encountered in divide\n\
+        Failed overlaps = 12 0.5%\n";
+    let report = Sandbox::new().pipe("scan --json -", log).json();
+    assert_eq!(report["suspects"], serde_json::json!([]));
+}
+
+#[test]
+fn a_failed_run_before_a_long_good_one_is_a_note() {
+    let lsf_report = "Exited with exit code 1.\nResource usage summary:\n\
+        The output (if any) is above this job summary.\n";
+    for first_run in ["Error: no mesh\nExecution halted\n", lsf_report] {
+        let log = format!("{first_run}{}", work().repeat(4));
+        let report = Sandbox::new().pipe("scan --json -", log).json();
+        assert_eq!(report["verdict"], "no-match");
+        assert_eq!(report["findings"][0]["survived"], true);
+    }
+}
+
+#[test]
+fn output_that_a_dying_program_had_buffered_is_no_later_run() {
+    let log = format!("Fortran runtime error: End of file\n{}", work().repeat(3));
+    assert_eq!(lead(&log), ("fortran-end-of-file".to_owned(), 1));
+}
+
+#[test]
+fn the_summary_of_a_failed_job_does_not_show_that_it_went_on() {
+    let usage = "Cores: 4\n".repeat(7);
+    for summary in [
+        format!("Job ID: 42\nState: FAILED (exit code 127)\n{usage}Memory Efficiency: 0%\n"),
+        format!("Resource Usage on Monday\nExit Status: 127\n{usage}JobFS requested: 1GB\n"),
+    ] {
+        let log = format!("job.sh: line 9: solver: command not found\n{summary}");
+        assert_eq!(lead(&log), ("command-not-found".to_owned(), 1));
+    }
+}
