@@ -47,6 +47,12 @@ pub struct Report {
     /// The command that finds the line, if the log has only offsets or reports a core file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub where_command: Option<String>,
+    /// Sentences about what the lines before the failure show, such as how far the work had got.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub context: Vec<String>,
+    /// The job's id in Slurm, if the cited lines or the names of their logs give exactly one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub job_id: Option<String>,
     /// The last lines of the logs that matter most.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub endings: Vec<Ending>,

@@ -5,7 +5,7 @@
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 
-use crate::explain::{TraceRegexes, add_guesses, add_where, explain};
+use crate::explain::{TraceRegexes, add_guesses, explain};
 use crate::facts::Facts;
 use crate::input::{self, Log};
 use crate::judge::judge;
@@ -64,11 +64,8 @@ impl Scanner {
 
     /// The report without its guesses.
     fn explained(&self, observations: Observations, facts: &Facts) -> Report {
-        let mut judgement = judge(self.pack(), observations, facts);
-        let sites = std::mem::take(&mut judgement.trace_sites);
-        let mut report = explain(self.pack(), judgement);
-        add_where(&self.observer, &self.trace_regexes, &sites, &mut report);
-        report
+        let judgement = judge(self.pack(), observations, facts);
+        explain(&self.observer, &self.trace_regexes, judgement)
     }
 
     /// The pack that this scanner applies.

@@ -119,6 +119,10 @@ export interface Report {
   where?: CodeLocation;
   /** The command that finds the line, if the log has only offsets or reports a core file. */
   where_command?: string;
+  /** Sentences about what the lines before the failure show, such as how far the work had got. */
+  context?: string[];
+  /** The job's id in Slurm, if the cited lines or the names of their logs give exactly one. */
+  job_id?: string;
   endings?: Ending[];
   /** The facts that were given, normalised. */
   facts?: Facts;

@@ -1,7 +1,7 @@
 // Diagnoses a failed HPC job from its logs, with a Faultbook rule pack.
 //
-// This file implements docs/rule-pack.md, docs/judging.md and docs/traces.md. A scan has five
-// steps, and each is a section below:
+// This file implements docs/rule-pack.md, docs/judging.md, docs/traces.md and docs/context.md. A
+// scan has five steps, and each is a section below:
 //
 // 1. Pack: read and check the rules.
 // 2. Input: turn the bytes of each log into normalised lines.
@@ -105,6 +105,28 @@
   const MOST_WRAPPED = 5;
   /** The most addresses in one command. */
   const MOST_ADDRESSES = 20;
+  /** The version of reading the context that this client does. */
+  const CONTEXT_VERSION = 1;
+  /** The most digits in a number. Sums of such numbers cannot overflow. */
+  const MOST_DIGITS = 9;
+  /** The fewest seconds that a bar must have run and have left, for its estimate to be given. */
+  const SHORTEST_ESTIMATE = 10;
+  /** The fewest seconds that a bar must have run to be taken for the whole job. */
+  const SHORTEST_JOB = 300;
+  /** The lowest count from which the pace of a run is estimated. */
+  const LOWEST_PACED_COUNT = 3;
+  /** The most seconds without a time stamp in which a job counts as still printing. */
+  const SHORTEST_PAUSE = 120;
+  /** The most lines of output after the last time stamp of a job that counts as silent. */
+  const MOST_UNSTAMPED = 5;
+  /** A time stamp up to this line is taken for the start of the job. */
+  const LAST_OPENING_LINE = 10;
+  /** The most seconds by which a time stamp can be older than the stop: 31 days. */
+  const OLDEST_STAMP = 2678400;
+  /** The most seconds by which a time zone differs from UTC: 14 hours. */
+  const WIDEST_ZONE = 50400;
+  /** Most time zones differ by a multiple of this many seconds. */
+  const ZONE_STEP = 1800;
 
   /**
    * Adds an item to the list under a key.
@@ -338,6 +360,19 @@
     commands: { addresses: "string", symbol: "string", core: "string" },
     dialects: [DIALECT_SHAPE],
     languages: { "*": LANGUAGE_SHAPE },
+  };
+  const CONTEXT_SHAPE = {
+    job_in_message: "string",
+    job_in_name: "string",
+    not_output: "string",
+    other_times: "string",
+    months: ["string"],
+    bars: [PATTERN_SHAPE],
+    counters: [PATTERN_SHAPE],
+    times: [PATTERN_SHAPE],
+    stop_only: ["string"],
+    sentences: { "*": "string" },
+    more_time: { "*": "string" },
   };
 
   /** The kinds of message that a cause or a symptom can have. A notice can only be "harmless". */
@@ -811,17 +846,11 @@
     }
   }
 
-  /** A pack's `traces`: how to find the user's own frame in a stack trace. */
-  class Traces {
+  /** A part of the pack whose regexes are compiled when they are first needed. */
+  class Section {
     /** @param {Json} spec */
     constructor(spec) {
       this.spec = spec;
-      /** @type {Json[]} */
-      this.dialects = spec.dialects ?? [];
-      /** The forms of the lines of all dialects, in the order in which they are tried. */
-      this.forms = this.dialects.flatMap((dialect, number) =>
-        Array.from(dialect.lines ?? [], (spec) => new LineForm(spec, dialect, number)),
-      );
       /** @type {Map<string, RegExp | undefined>} */
       this.compiled = new Map();
     }
@@ -854,6 +883,20 @@
       }
       return undefined;
     }
+  }
+
+  /** A pack's `traces`: how to find the user's own frame in a stack trace. */
+  class Traces extends Section {
+    /** @param {Json} spec */
+    constructor(spec) {
+      super(spec);
+      /** @type {Json[]} */
+      this.dialects = spec.dialects ?? [];
+      /** The forms of the lines of all dialects, in the order in which they are tried. */
+      this.forms = this.dialects.flatMap((dialect, number) =>
+        Array.from(dialect.lines ?? [], (spec) => new LineForm(spec, dialect, number)),
+      );
+    }
 
     /**
      * Returns the last of some prefixes that names a process.
@@ -873,6 +916,43 @@
     rewrite(regexes, text, joint) {
       for (const regex of regexes ?? []) text = this.groups([regex], text)?.join(joint) ?? text;
       return text;
+    }
+  }
+
+  /** A pack's `context`: how to read the lines before a failure. */
+  class ContextRules extends Section {
+    /** @param {Json} spec */
+    constructor(spec) {
+      super(spec);
+      this.bars = Array.from(spec.bars ?? [], (form) => new Pattern(form));
+      this.counters = Array.from(spec.counters ?? [], (form) => new Pattern(form));
+      this.times = Array.from(spec.times ?? [], (form) => new Pattern(form));
+    }
+
+    /**
+     * Returns the captures of the first form that matches.
+     * @param {Pattern[]} forms
+     * @param {string} text
+     */
+    fields(forms, text) {
+      for (const form of forms) {
+        const match = form.mayMatch(text) && this.search(form.source, text);
+        if (!match) continue;
+        /** @type {Captures} */
+        const captures = new Map();
+        form.addCaptures(match, captures);
+        return captures;
+      }
+      return undefined;
+    }
+
+    /**
+     * Returns the groups that took part in the match of the regex with this key.
+     * @param {string} key
+     * @param {string} text
+     */
+    find(key, text) {
+      return this.groups([this.spec[key] ?? ""], text);
     }
   }
 
@@ -905,6 +985,8 @@
 
       const traces = readIfKnown(pack, "traces", TRACES_VERSION, TRACES_SHAPE);
       this.traces = traces && new Traces(traces);
+      const context = readIfKnown(pack, "context", CONTEXT_VERSION, CONTEXT_SHAPE);
+      this.context = context && new ContextRules(context);
 
       this.translations = new Translations(pack.translations ?? {});
 
@@ -4561,6 +4643,325 @@
     }
   }
 
+  // Context: what the lines before a failure show. docs/context.md specifies this.
+
+  /**
+   * @typedef {{number: number, text: string}} ContextLine A normalised line with its prefixes.
+   * @typedef {{name: string, values: Json}} Remark A sentence's name, and the texts for its holes.
+   * @typedef {{index: number, done: number, total: number, elapsed: number, left: number}} BarState
+   * @typedef {{index: number, word: string, done: number, total: number}} CounterState
+   */
+
+  /**
+   * Reads a whole number without a sign. Anything else gives NaN.
+   * @param {string} text
+   */
+  function wholeNumber(text = "") {
+    return /^[0-9]+$/.test(text) && text.length <= MOST_DIGITS ? Number(text) : NaN;
+  }
+
+  /**
+   * Reads `MM:SS` or `H:MM:SS`. Anything else gives NaN.
+   * @param {string} clock
+   */
+  function clockSeconds(clock = "") {
+    const parts = clock.split(":");
+    return parts.length > 3 ? NaN : parts.reduce((sum, part) => sum * 60 + wholeNumber(part), 0);
+  }
+
+  /**
+   * Returns the texts for the holes of some durations, both for people and as `{hole:more}`.
+   * @param {Record<string, number>} seconds
+   */
+  function durations(seconds) {
+    /** @type {Json} */
+    const values = {};
+    for (const [hole, value] of Object.entries(seconds)) {
+      values[hole] = forPeople({ value, unit: "seconds" });
+      values[`${hole}:more`] = more({ value, unit: "seconds" });
+    }
+    return values;
+  }
+
+  /**
+   * Returns the bar with the longest estimate. Of equal ones, it returns the last.
+   * @param {BarState[]} bars
+   * @returns {BarState | undefined}
+   */
+  function slowestOf(bars) {
+    return bars.sort((a, b) => b.elapsed + b.left - a.elapsed - a.left || b.index - a.index)[0];
+  }
+
+  /**
+   * Returns the state that counts among those of one total, and whether it has started again.
+   * @param {BarState[]} states
+   */
+  function standingOf(states) {
+    let hasRestarted = false;
+    let isShared = false;
+    for (const [index, later] of states.slice(1).entries()) {
+      if (later.done >= states[index].done) continue;
+      // If the count falls and the clock does not, the bar is another task's.
+      if (later.elapsed * 2 > states[index].elapsed) isShared = true;
+      else hasRestarted = true;
+    }
+    const last = states[states.length - 1];
+    if (hasRestarted || !isShared || last.done >= last.total) return { bar: last, hasRestarted };
+    // The slowest task, in the last tenth of the time.
+    const recent = states.filter((bar) => bar.elapsed * 10 >= last.elapsed * 9);
+    return { bar: slowestOf(recent) ?? last, hasRestarted };
+  }
+
+  /**
+   * Returns the unfinished bar with the longest estimate, and whether it has started again.
+   * @param {ContextRules} rules
+   * @param {ContextLine[]} lines
+   */
+  function slowestBar(rules, lines) {
+    /** @type {Map<number, BarState[]>} Labels change, so bars are told apart by their totals. */
+    const byTotal = new Map();
+    for (const [index, { text }] of lines.entries()) {
+      const fields = rules.fields(rules.bars, text);
+      if (!fields) continue;
+      const done = wholeNumber(fields.get("done"));
+      const total = wholeNumber(fields.get("total"));
+      const elapsed = clockSeconds(fields.get("elapsed"));
+      const left = clockSeconds(fields.get("left")) || 0;
+      if (Number.isNaN(done + total + elapsed)) continue;
+      append(byTotal, total, { index, done, total, elapsed, left });
+    }
+    const standings = Array.from(byTotal.values(), standingOf);
+    const slowest = slowestOf(standings.map(({ bar }) => bar).filter((it) => it.done < it.total));
+    return standings.find(({ bar }) => bar === slowest);
+  }
+
+  /**
+   * Says where a bar stood.
+   * @param {{bar: BarState, hasRestarted: boolean}} standing
+   * @param {ContextLine[]} lines
+   * @returns {Remark}
+   */
+  function aboutBar({ bar: { index, done, total, elapsed, left }, hasRestarted }, lines) {
+    const values = { line: lines[index].number, done, total, ...durations({ elapsed, left }) };
+    if (elapsed >= SHORTEST_JOB) Object.assign(values, durations({ whole: elapsed + left }));
+    if (hasRestarted) return { name: "inner_bar", values };
+    if (done === 0) return { name: "new_bar", values };
+    return { name: Math.min(elapsed, left) < SHORTEST_ESTIMATE ? "short_bar" : "bar", values };
+  }
+
+  /**
+   * Returns the counts of the first form that counts work, and is not a printed setting.
+   * @param {ContextRules} rules
+   * @param {ContextLine[]} lines
+   * @param {number | undefined} barIndex
+   */
+  function outermostCounts(rules, lines, barIndex) {
+    for (const form of rules.counters) {
+      /** @type {CounterState[]} */
+      const counts = [];
+      for (const [index, { text }] of lines.entries()) {
+        const fields = rules.fields([form], text);
+        const word = fields?.get("word")?.toLowerCase();
+        if (!fields || !word) continue;
+        const done = wholeNumber(fields.get("done"));
+        const total = wholeNumber(fields.get("total"));
+        if (!Number.isNaN(done)) counts.push({ index, word, done, total });
+      }
+      const rises = counts.slice(1).some((later, index) => later.done > counts[index].done);
+      if (rises || counts.some(({ index }) => index === barIndex)) return counts;
+    }
+    return [];
+  }
+
+  /**
+   * Says where a counter stood.
+   * @param {CounterState[]} counts
+   * @param {ContextLine[]} lines
+   * @returns {Remark}
+   */
+  function aboutCounter(counts, lines) {
+    const { index, word, done, total } = counts[counts.length - 1];
+    const falls = counts.slice(1).some((later, earlier) => later.done < counts[earlier].done);
+    const isSteady = done >= LOWEST_PACED_COUNT && !falls;
+    const values = { line: lines[index].number, word, done };
+    if (Number.isNaN(total) || total < done) {
+      return { name: isSteady ? "steady_count" : "count", values };
+    }
+    if (!isSteady) return { name: "count_of", values: { ...values, total } };
+    if (total === done) return { name: "last_count", values: { ...values, total } };
+    const factor = (Math.ceil((total * 10) / done) / 10).toFixed(1);
+    return { name: "steady_count_of", values: { ...values, total, factor } };
+  }
+
+  /**
+   * Says how far the outermost loop that the lines show had got.
+   * @param {ContextRules} rules
+   * @param {ContextLine[]} lines
+   */
+  function aboutProgress(rules, lines) {
+    const slowest = slowestBar(rules, lines);
+    const counts = outermostCounts(rules, lines, slowest?.bar.index);
+    if (!slowest) return counts.length ? [aboutCounter(counts, lines)] : [];
+    const { bar, hasRestarted } = slowest;
+    // In "Epoch 7: 40/900", the bar is that of one epoch.
+    const label = counts.find(({ index }) => index === bar.index);
+    const isInner = hasRestarted || (label && Math.abs(label.done - bar.done) > 1);
+    return [counts.length && isInner ? aboutCounter(counts, lines) : aboutBar(slowest, lines)];
+  }
+
+  /**
+   * Returns a line's time in seconds, or NaN if it has none.
+   * @param {ContextRules} rules
+   * @param {string} text
+   */
+  function timeIn(rules, text) {
+    const fields = rules.fields(rules.times, text);
+    if (!fields) return NaN;
+    const named = (rules.spec.months ?? []).indexOf(fields.get("month"));
+    const month = named >= 0 ? named : wholeNumber(fields.get("month")) - 1;
+    const names = ["year", "day", "hour", "minute", "second"];
+    const [year, day, hour, minute, second] = names.map((name) => wholeNumber(fields.get(name)));
+    return Date.UTC(year, month, day, hour, minute, second) / 1000;
+  }
+
+  /**
+   * Says when the job last printed, and when it began to. The last of the lines is the stop.
+   * @param {ContextRules} rules
+   * @param {ContextLine[]} lines
+   * @returns {Remark[]}
+   */
+  function aboutTimes(rules, lines) {
+    const end = timeIn(rules, lines[lines.length - 1].text);
+    if (Number.isNaN(end)) return [];
+    /** @type {{line: number, age: number}[]} Each age is in seconds before the stop. */
+    const stamps = [];
+    let unstamped = 0;
+    for (const { number, text } of lines.slice(0, -1)) {
+      if (rules.find("not_output", text)) continue;
+      const age = rules.find("other_times", text) ? NaN : end - timeIn(rules, text);
+      const isStamp = age >= 0 && age <= OLDEST_STAMP;
+      if (isStamp) stamps.push({ line: number, age });
+      unstamped = isStamp ? 0 : unstamped + 1;
+    }
+    if (!stamps.length) return [];
+    const { line: firstLine, age: span } = stamps[0];
+    const { line, age: gap } = stamps[stamps.length - 1];
+    // A job that was still printing would show this gap, if its clock is in another zone.
+    const isZoneWide = gap >= ZONE_STEP && gap <= WIDEST_ZONE + SHORTEST_PAUSE;
+    if (isZoneWide && gap % ZONE_STEP <= SHORTEST_PAUSE) return [];
+
+    const isWholeLog = lines[0].number === 1;
+    if (isWholeLog && firstLine <= LAST_OPENING_LINE && span <= SHORTEST_PAUSE) {
+      return [{ name: "brief", values: {} }];
+    }
+    const remarks = [];
+    if (isWholeLog && span > gap * 2 + SHORTEST_PAUSE) {
+      remarks.push({ name: "span", values: durations({ span }) });
+    }
+    if (gap <= SHORTEST_PAUSE) {
+      remarks.push({ name: "printing", values: {} });
+    } else if (unstamped <= MOST_UNSTAMPED) {
+      const pauses = stamps.slice(1).map((later, index) => stamps[index].age - later.age);
+      const pause = Math.max(0, ...pauses);
+      const name = gap <= pause * 2 ? "pause" : "silence";
+      remarks.push({ name, values: { line, ...durations({ gap, pause }) } });
+    }
+    return remarks;
+  }
+
+  /**
+   * Names the best error with a reason that stands before a stop in its log.
+   * @param {FiredRule[]} fired
+   * @returns {Remark[]}
+   */
+  function earlierError([lead, ...others]) {
+    const [stop] = lead.finding.evidence;
+    for (const { finding, cited } of others) {
+      const { role, priority, title, action, evidence } = finding;
+      const { file, line, end_line: endLine } = evidence[0];
+      const isError = role !== "notice" && priority >= EXCEPTION;
+      const isBefore = file === stop.file && endLine < stop.line;
+      if (isError && isBefore && cited[0].kind !== "stop" && cited[0].kind !== "hint") {
+        return [{ name: "error", values: { line, title, action } }];
+      }
+    }
+    return [];
+  }
+
+  /**
+   * Fills in the sentence of a remark's name. Returns nothing if it or a value is missing.
+   * @param {Record<string, string> | undefined} sentences
+   * @param {Remark} remark
+   * @returns {string | undefined}
+   */
+  function fillRemark(sentences, { name, values }) {
+    let isComplete = true;
+    /** @type {string | undefined} */
+    const template = ownField(sentences ?? {}, name);
+    const filled = template?.replace(HOLE, (hole) => {
+      const value = ownField(values, hole.slice(1, -1));
+      if (value === undefined) isComplete = false;
+      return String(value);
+    });
+    return isComplete ? filled : undefined;
+  }
+
+  /**
+   * Adds what the lines before the leading message show.
+   * @param {ContextRules} rules
+   * @param {Observations} observed
+   * @param {FiredRule[]} fired
+   * @param {Report} report
+   */
+  function addContext(rules, { logs }, fired, report) {
+    const lead = fired[0]?.cited[0];
+    if (!lead || lead.isFact || !lead.isWitness()) return;
+    const { logIndex, firstLine } = lead.hit;
+    const log = logs[logIndex];
+    const lines = [];
+    for (let line = Math.max(firstLine - TRACE_REACH, 0); line <= firstLine; line++) {
+      lines.push({ number: log.numbers[line], text: log.normalised(line) });
+    }
+    const progress = aboutProgress(rules, lines);
+    const remarks =
+      lead.kind === "stop"
+        ? [...earlierError(fired), ...progress, ...aboutTimes(rules, lines)]
+        : progress.filter(({ name }) => !rules.spec.stop_only?.includes(name));
+    const moreTime = report.retry === "more-time" ? rules.spec.more_time : undefined;
+    const context = [];
+    for (const remark of remarks) {
+      const sentence = fillRemark(rules.spec.sentences, remark);
+      const advice = fillRemark(moreTime, remark);
+      if (sentence === undefined) continue;
+      context.push(advice === undefined ? sentence : `${sentence} ${advice}`);
+    }
+    if (context.length) report.context = context;
+  }
+
+  /**
+   * Adds the id that the cited lines give, or else the names of their logs, if there is one.
+   * @param {ContextRules} rules
+   * @param {Report} report
+   */
+  function addJobId(rules, report) {
+    const cited = report.findings.flatMap(({ evidence }) => evidence);
+    let ids = cited.flatMap(({ text }) => rules.find("job_in_message", text)?.[0] ?? []);
+    if (!ids.length) {
+      const named = [...cited, ...(report.endings ?? [])];
+      ids = named.flatMap(({ file }) => rules.find("job_in_name", file)?.[0] ?? []);
+    }
+    if (new Set(ids).size !== 1) return;
+    report.job_id = ids[0];
+    for (const finding of report.findings) {
+      // Other commands keep JOBID, because they are for another scheduler or for the next run.
+      const pieces = finding.action.split("`").map((piece, index) => {
+        const isAccounting = index % 2 === 1 && piece.startsWith("sacct ");
+        return isAccounting ? piece.split("JOBID").join(ids[0]) : piece;
+      });
+      finding.action = pieces.join("`");
+    }
+  }
+
   // ---- The library's interface ----
 
   /** A loaded rule pack. Make one, and scan many jobs with it. */
@@ -4590,8 +4991,10 @@
       const observed = new Observations(this.pack, this.index, sorted, known, advance);
       const judgement = judge(this.pack, observed);
       const report = explain(this.pack, judgement);
-      const { traces } = this.pack;
+      const { traces, context } = this.pack;
       if (traces) addWhere(traces, traceSites(traces, observed, judgement.fired), report);
+      if (context) addJobId(context, report);
+      if (context && traces) addContext(context, observed, judgement.fired, report);
       return report;
     }
   }

@@ -3,8 +3,8 @@
 
     faultbook.py PACK LOG...
 
-This file implements docs/rule-pack.md, docs/judging.md and docs/traces.md. It needs Python 3.6 and
-the standard library alone. A scan has five steps, and each is a section below:
+This file implements docs/rule-pack.md, docs/judging.md, docs/traces.md and docs/context.md. It
+needs Python 3.6 and the standard library alone. A scan has five steps, and each is a section below:
 
 1. Pack: read and check the rules.
 2. Input: turn the bytes of each log into normalised lines.
@@ -118,6 +118,28 @@ TAIL_LINES = 6
 MOST_WRAPPED = 5
 # The most addresses in one command.
 MOST_ADDRESSES = 20
+# The version of reading the context that this client does.
+CONTEXT_VERSION = 1
+# The most digits in a number. Sums of such numbers cannot overflow.
+MOST_DIGITS = 9
+# The fewest seconds that a bar must have run and have left, for its estimate to be given.
+SHORTEST_ESTIMATE = 10
+# The fewest seconds that a bar must have run to be taken for the whole job.
+SHORTEST_JOB = 300
+# The lowest count from which the pace of a run is estimated.
+LOWEST_PACED_COUNT = 3
+# The most seconds without a time stamp in which a job counts as still printing.
+SHORTEST_PAUSE = 120
+# The most lines of output after the last time stamp of a job that counts as silent.
+MOST_UNSTAMPED = 5
+# A time stamp up to this line is taken for the start of the job.
+LAST_OPENING_LINE = 10
+# The most seconds by which a time stamp can be older than the stop: 31 days.
+OLDEST_STAMP = 2_678_400
+# The most seconds by which a time zone differs from UTC: 14 hours.
+WIDEST_ZONE = 50_400
+# Most time zones differ by a multiple of this many seconds.
+ZONE_STEP = 1800
 
 
 # ---- Pack: read and check the rules ----
@@ -260,6 +282,19 @@ _TRACES_SHAPE: Json = {
     "commands": {"addresses": str, "symbol": str, "core": str},
     "dialects": [_DIALECT_SHAPE],
     "languages": {"*": _LANGUAGE_SHAPE},
+}
+_CONTEXT_SHAPE: Json = {
+    "job_in_message": str,
+    "job_in_name": str,
+    "not_output": str,
+    "other_times": str,
+    "months": [str],
+    "bars": [_PATTERN_SHAPE],
+    "counters": [_PATTERN_SHAPE],
+    "times": [_PATTERN_SHAPE],
+    "stop_only": [str],
+    "sentences": {"*": str},
+    "more_time": {"*": str},
 }
 
 # The kinds of message that a cause or a symptom can have. A notice can only be "harmless".
@@ -518,14 +553,11 @@ class _Judging:
         return self.new_run if kind in ("stop", "death") else min(self.real_progress, self.new_run)
 
 
-class _Traces:
-    """A pack's `traces`: how to find the user's own frame in a stack trace."""
+class _Section:
+    """A part of the pack whose regexes are compiled when they are first needed."""
 
     def __init__(self, spec: Json) -> None:
         self.spec = spec
-        self.dialects: List[Json] = spec.get("dialects", [])
-        # The forms of the lines of each dialect.
-        self.forms = [_patterns(dialect.get("lines", [])) for dialect in self.dialects]
         self._compiled: Dict[str, Optional[Pattern[str]]] = {}
 
     def search(self, regex: str, text: str) -> Optional[Match[str]]:
@@ -559,6 +591,38 @@ class _Traces:
         return text
 
 
+class _Traces(_Section):
+    """A pack's `traces`: how to find the user's own frame in a stack trace."""
+
+    def __init__(self, spec: Json) -> None:
+        super().__init__(spec)
+        self.dialects: List[Json] = spec.get("dialects", [])
+        # The forms of the lines of each dialect.
+        self.forms = [_patterns(dialect.get("lines", [])) for dialect in self.dialects]
+
+
+class _ContextRules(_Section):
+    """A pack's `context`: how to read the lines before a failure."""
+
+    def __init__(self, spec: Json) -> None:
+        super().__init__(spec)
+        self.bars = _patterns(spec.get("bars", []))
+        self.counters = _patterns(spec.get("counters", []))
+        self.times = _patterns(spec.get("times", []))
+
+    def fields(self, forms: List[_Pattern], text: str) -> Captures:
+        """Returns the captures of the first form that matches, without the empty ones."""
+        for form in forms:
+            match = self.search(form.spec["regex"], text) if form.may_match(text) else None
+            if match:
+                return {name: value for name, value in form.captures(match).items() if value}
+        return {}
+
+    def find(self, key: str, text: str) -> Optional[List[str]]:
+        """Returns the groups that took part in the match of the regex with this key."""
+        return self.groups([self.spec.get(key, "")], text)
+
+
 def _read_if_known(pack: Json, field: str, version: int, shape: Json) -> Optional[Json]:
     """Returns a field that has its own version. With another version, it may have any shape."""
     value = pack.get(field)
@@ -583,6 +647,8 @@ class _Pack:
 
         traces = _read_if_known(pack, "traces", TRACES_VERSION, _TRACES_SHAPE)
         self.traces = None if traces is None else _Traces(traces)
+        context = _read_if_known(pack, "context", CONTEXT_VERSION, _CONTEXT_SHAPE)
+        self.context = None if context is None else _ContextRules(context)
 
         self.translations = _Translations(pack.get("translations", {}))
 
@@ -2900,6 +2966,288 @@ def _add_where(rules: _Traces, sites: List[_TraceSite], report: Json) -> None:
             return
 
 
+# Context: what the lines before a failure show. docs/context.md specifies it.
+
+# One thing that the lines show: the name of its sentence, and the text for each hole.
+_Remark = Tuple[str, Json]
+
+
+class _ContextLine(NamedTuple):
+    """A normalised line with its prefixes, and the number that an editor shows."""
+
+    number: int
+    text: str
+
+
+class _BarState(NamedTuple):
+    """One line's progress bar. Times are in seconds, and `place` is the index of the line."""
+
+    place: int
+    done: int
+    total: int
+    elapsed: int
+    left: int
+
+    def slowness(self) -> Tuple[int, int]:
+        """Returns the key by which the slowest bar is the greatest."""
+        return (self.elapsed + self.left, self.place)
+
+
+class _CounterState(NamedTuple):
+    """One line's counter. `place` is the index of the line."""
+
+    place: int
+    word: str
+    done: int
+    total: Optional[int]
+
+
+def _number(text: str) -> Optional[int]:
+    """Reads a whole number without a sign."""
+    return int(text) if text.isdigit() and len(text) <= MOST_DIGITS else None
+
+
+def _clock_seconds(clock: str) -> Optional[int]:
+    """Reads `MM:SS` or `H:MM:SS`."""
+    seconds = 0
+    for part in map(_number, clock.split(":", 2)):
+        if part is None:
+            return None
+        seconds = seconds * 60 + part
+    return seconds
+
+
+def _durations(**durations: int) -> Json:
+    """Returns the texts for the holes of some durations, both for people and as `{hole:more}`."""
+    values: Json = {}
+    for hole, seconds in durations.items():
+        amount = {"value": seconds, "unit": "seconds"}
+        values[hole] = _for_people(amount)
+        values[f"{hole}:more"] = _more(amount)
+    return values
+
+
+def _standing_of(states: List[_BarState]) -> Tuple[_BarState, bool]:
+    """Returns the state that counts among those of one total, and whether it has started again."""
+    falls = [pair for pair in zip(states, states[1:]) if pair[1].done < pair[0].done]
+    # If the count falls and the clock does not, the bar is another task's.
+    has_restarted = any(later.elapsed * 2 <= earlier.elapsed for earlier, later in falls)
+    last = states[-1]
+    if has_restarted or not falls or last.done >= last.total:
+        return last, has_restarted
+    # The slowest task, in the last tenth of the time.
+    recent = [bar for bar in states if bar.elapsed * 10 >= last.elapsed * 9]
+    return max(recent, key=_BarState.slowness), False
+
+
+def _slowest_bar(
+    rules: _ContextRules, lines: List[_ContextLine]
+) -> Optional[Tuple[_BarState, bool]]:
+    """Returns the unfinished bar with the longest estimate, and whether it has started again."""
+    # Labels change from line to line, so bars are told apart by their totals.
+    by_total: Dict[int, List[_BarState]] = {}
+    for place, line in enumerate(lines):
+        fields = rules.fields(rules.bars, line.text)
+        done = _number(fields.get("done", ""))
+        total = _number(fields.get("total", ""))
+        elapsed = _clock_seconds(fields.get("elapsed", ""))
+        if done is not None and total is not None and elapsed is not None:
+            left = _clock_seconds(fields.get("left", "")) or 0
+            by_total.setdefault(total, []).append(_BarState(place, done, total, elapsed, left))
+    standings = map(_standing_of, by_total.values())
+    unfinished = [(bar, again) for bar, again in standings if bar.done < bar.total]
+    return max(unfinished, key=lambda standing: standing[0].slowness(), default=None)
+
+
+def _about_bar(bar: _BarState, has_restarted: bool, lines: List[_ContextLine]) -> _Remark:
+    """Says where a bar stood."""
+    values: Json = {"line": lines[bar.place].number, "done": bar.done, "total": bar.total}
+    values.update(_durations(elapsed=bar.elapsed, left=bar.left))
+    if bar.elapsed >= SHORTEST_JOB:
+        values.update(_durations(whole=bar.elapsed + bar.left))
+    if has_restarted:
+        return "inner_bar", values
+    if bar.done == 0:
+        return "new_bar", values
+    return ("short_bar" if min(bar.elapsed, bar.left) < SHORTEST_ESTIMATE else "bar"), values
+
+
+def _outermost_counts(
+    rules: _ContextRules, lines: List[_ContextLine], bar_place: Optional[int]
+) -> List[_CounterState]:
+    """Returns the counts of the first form that counts work, and is not a printed setting."""
+    for form in rules.counters:
+        counts = []
+        for place, line in enumerate(lines):
+            fields = rules.fields([form], line.text)
+            done = _number(fields.get("done", ""))
+            if done is not None and "word" in fields:
+                total = _number(fields.get("total", ""))
+                total = total if total is not None and total >= done else None
+                counts.append(_CounterState(place, fields["word"].lower(), done, total))
+        rises = any(later.done > earlier.done for earlier, later in zip(counts, counts[1:]))
+        if rises or any(count.place == bar_place for count in counts):
+            return counts
+    return []
+
+
+def _about_counter(counts: List[_CounterState], lines: List[_ContextLine]) -> _Remark:
+    """Says where a counter stood."""
+    last = counts[-1]
+    falls = any(later.done < earlier.done for earlier, later in zip(counts, counts[1:]))
+    is_steady = last.done >= LOWEST_PACED_COUNT and not falls
+    values: Json = {"line": lines[last.place].number, "word": last.word, "done": last.done}
+    if last.total is None:
+        return ("steady_count" if is_steady else "count"), values
+    values["total"] = last.total
+    if not is_steady:
+        return "count_of", values
+    if last.total == last.done:
+        return "last_count", values
+    tenths = math.ceil(last.total * 10 / last.done)
+    return "steady_count_of", {**values, "factor": f"{tenths // 10}.{tenths % 10}"}
+
+
+def _about_progress(rules: _ContextRules, lines: List[_ContextLine]) -> List[_Remark]:
+    """Says how far the outermost loop that the lines show had got."""
+    slowest = _slowest_bar(rules, lines)
+    counts = _outermost_counts(rules, lines, slowest[0].place if slowest else None)
+    if not slowest:
+        return [_about_counter(counts, lines)] if counts else []
+    bar, has_restarted = slowest
+    # In "Epoch 7: 40/900", the bar is that of one epoch.
+    has_outer_label = any(c.place == bar.place and abs(c.done - bar.done) > 1 for c in counts)
+    if counts and (has_restarted or has_outer_label):
+        return [_about_counter(counts, lines)]
+    return [_about_bar(bar, has_restarted, lines)]
+
+
+def _time_in(rules: _ContextRules, text: str) -> Optional[int]:
+    """Counts the seconds from a day long ago to a line's time. Only differences are used."""
+    fields = rules.fields(rules.times, text)
+    months = rules.spec.get("months", [])
+    if fields.get("month") in months:
+        fields["month"] = str(months.index(fields["month"]) + 1)
+    names = ("year", "month", "day", "hour", "minute", "second")
+    read = [_number(fields.get(name, "")) for name in names]
+    numbers = [number for number in read if number is not None]
+    if len(numbers) < len(names):
+        return None
+    year, month, day, hour, minute, second = numbers
+    # The years start in March, so that a leap day is the last of its year.
+    year, month = divmod(year * 12 + month - 3, 12)
+    days = year * 365 + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 + day
+    return ((days * 24 + hour) * 60 + minute) * 60 + second
+
+
+def _about_times(rules: _ContextRules, lines: List[_ContextLine]) -> List[_Remark]:
+    """Says when the job last printed, and when it began to. The last of the lines is the stop."""
+    end = _time_in(rules, lines[-1].text)
+    if end is None:
+        return []
+    # The number of each line with a time, and how many seconds before the stop that is.
+    stamps = []
+    unstamped = 0
+    for number, text in lines[:-1]:
+        if rules.find("not_output", text) is not None:
+            continue
+        time = _time_in(rules, text) if rules.find("other_times", text) is None else None
+        unstamped += 1
+        if time is not None and 0 <= end - time <= OLDEST_STAMP:
+            stamps.append((number, end - time))
+            unstamped = 0
+    if not stamps:
+        return []
+    first_line, span = stamps[0]
+    last_line, gap = stamps[-1]
+    # A job that was still printing would show this gap, if its clock is in another zone.
+    if ZONE_STEP <= gap <= WIDEST_ZONE + SHORTEST_PAUSE and gap % ZONE_STEP <= SHORTEST_PAUSE:
+        return []
+
+    is_whole_log = lines[0].number == 1
+    if is_whole_log and first_line <= LAST_OPENING_LINE and span <= SHORTEST_PAUSE:
+        return [("brief", {})]
+    remarks: List[_Remark] = []
+    if is_whole_log and span > gap * 2 + SHORTEST_PAUSE:
+        remarks.append(("span", _durations(span=span)))
+    if gap <= SHORTEST_PAUSE:
+        remarks.append(("printing", {}))
+    elif unstamped <= MOST_UNSTAMPED:
+        pause = max([0] + [earlier[1] - later[1] for earlier, later in zip(stamps, stamps[1:])])
+        values = {"line": last_line, **_durations(gap=gap, pause=pause)}
+        remarks.append(("pause" if gap <= pause * 2 else "silence", values))
+    return remarks
+
+
+def _earlier_error(fired: List[_FiredRule]) -> List[_Remark]:
+    """Names the best error with a reason that stands before a stop in its log."""
+    stop = fired[0].finding["evidence"][0]
+    for finding, cited in fired[1:]:
+        evidence = finding["evidence"][0]
+        is_error = finding["role"] != "notice" and finding["priority"] >= EXCEPTION
+        is_before = evidence["file"] == stop["file"] and evidence["end_line"] < stop["line"]
+        if is_error and is_before and cited[0].kind not in ("stop", "hint"):
+            values = {key: finding[key] for key in ("title", "action")}
+            return [("error", {"line": evidence["line"], **values})]
+    return []
+
+
+def _fill_remark(template: Optional[str], values: Json) -> Optional[str]:
+    """Fills in a sentence's holes. Returns None if the sentence or a value is missing."""
+    if template is None:
+        return None
+    if any(values.get(hole.group()[1:-1]) is None for hole in _HOLE.finditer(template)):
+        return None
+    return _HOLE.sub(lambda hole: str(values[hole.group()[1:-1]]), template)
+
+
+def _add_context(
+    rules: _ContextRules, observed: _Observations, fired: List[_FiredRule], report: Json
+) -> None:
+    """Adds what the lines before the leading message show."""
+    if not fired or fired[0].cited[0].is_fact or not fired[0].cited[0].is_witness():
+        return
+    lead = fired[0].cited[0]
+    log = observed.logs[lead.hit.log_index]
+    reach = range(max(lead.hit.first_line - TRACE_REACH, 0), lead.hit.first_line + 1)
+    lines = [_ContextLine(log.numbers[line], log.lines[line]) for line in reach]
+    remarks = _about_progress(rules, lines)
+    if lead.kind == "stop":
+        remarks = _earlier_error(fired) + remarks + _about_times(rules, lines)
+    else:
+        remarks = [remark for remark in remarks if remark[0] not in rules.spec.get("stop_only", [])]
+    more_time = rules.spec.get("more_time", {}) if report["retry"] == "more-time" else {}
+    for name, values in remarks:
+        sentence = _fill_remark(rules.spec.get("sentences", {}).get(name), values)
+        advice = _fill_remark(more_time.get(name), values)
+        if sentence is not None:
+            whole = sentence if advice is None else f"{sentence} {advice}"
+            report.setdefault("context", []).append(whole)
+
+
+def _add_job_id(rules: _ContextRules, report: Json) -> None:
+    """Adds the id that the cited lines give, or else the names of their logs, if there is one."""
+
+    def ids_in(key: str, texts: List[str]) -> Set[str]:
+        found = [rules.find(key, text) for text in texts]
+        return {groups[0] for groups in found if groups}
+
+    cited = [evidence for finding in report["findings"] for evidence in finding["evidence"]]
+    names = [item["file"] for item in cited + report.get("endings", [])]
+    in_messages = ids_in("job_in_message", [evidence["text"] for evidence in cited])
+    ids = in_messages or ids_in("job_in_name", names)
+    if len(ids) != 1:
+        return
+    report["job_id"] = ids.pop()
+    for finding in report["findings"]:
+        # Other commands keep JOBID, because they are for another scheduler or for the next run.
+        pieces = finding["action"].split("`")
+        for index in range(1, len(pieces), 2):
+            if pieces[index].startswith("sacct "):
+                pieces[index] = pieces[index].replace("JOBID", report["job_id"])
+        finding["action"] = "`".join(pieces)
+
+
 # ---- The library's interface ----
 
 
@@ -2971,6 +3319,10 @@ class Scanner:
         traces = self._pack.traces
         if traces:
             _add_where(traces, _trace_sites(self._pack, traces, observed, judgement.fired), report)
+        if self._pack.context:
+            _add_job_id(self._pack.context, report)
+        if self._pack.context and traces:
+            _add_context(self._pack.context, observed, judgement.fired, report)
         return report
 
 

@@ -4,6 +4,7 @@
 //! the corner cases of the specification.
 
 mod case;
+mod context_cases;
 mod corner;
 mod corners;
 mod judging_corners;
@@ -25,7 +26,8 @@ pub(crate) fn render(pack: &Pack, samples: &[Case]) -> String {
         .collect();
     let mut cases: Vec<&str> = corners.iter().map(String::as_str).collect();
     let traces = trace_cases::all(pack);
-    for Case(json) in traces.iter().chain(samples) {
+    let contexts = context_cases::all(pack);
+    for Case(json) in traces.iter().chain(&contexts).chain(samples) {
         cases.push(json);
     }
     format!(

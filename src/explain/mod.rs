@@ -9,8 +9,10 @@
 //! | `decision.rs`, `fingerprint.rs` | What a tool needs to retry a job, and to group failures |
 //! | `guesses.rs` | The entries that are worded like an unknown line |
 //! | `traces/` | Where in the user's own code the job ended |
+//! | `context/` | How far the job had got, when it last printed, and its id |
 
 pub(crate) mod amounts;
+pub(crate) mod context;
 mod decision;
 pub(crate) mod fingerprint;
 mod guesses;
@@ -20,14 +22,15 @@ mod tests;
 mod traces;
 
 use self::sentences::Values;
-pub(crate) use self::traces::{TraceRegexes, add_where};
+pub(crate) use self::traces::TraceRegexes;
 use crate::judge::Judgement;
-use crate::observe::SignatureId;
+use crate::observe::{Observer, SignatureId};
 use crate::pack::{Pack, Role};
 use crate::report::{Finding, Report, Retry};
 
 /// Completes the judge's report, except for its guesses.
-pub(crate) fn explain(pack: &Pack, judgement: Judgement) -> Report {
+pub(crate) fn explain(observer: &Observer, regexes: &TraceRegexes, judgement: Judgement) -> Report {
+    let pack = observer.pack();
     let mut report = judgement.report;
     for (finding, signatures) in report.findings.iter_mut().zip(&judgement.signatures) {
         describe(pack, finding, signatures);
@@ -46,6 +49,10 @@ pub(crate) fn explain(pack: &Pack, judgement: Judgement) -> Report {
         }
     }
     report.fingerprint = fingerprint::fingerprint(lead, judgement.first_suspect.as_deref());
+
+    let sites = &judgement.trace_sites;
+    traces::add_where(observer, regexes, sites, &mut report);
+    context::add_context(observer, regexes, sites, &judgement.signatures, &mut report);
     report
 }
 

@@ -100,6 +100,8 @@ pub(crate) fn judge(pack: &Pack, mut observations: Observations, facts: &Facts) 
         odd_rank,
         location: None,
         where_command: None,
+        context: Vec::new(),
+        job_id: None,
         endings: endings::choose(&logs, &cited_logs),
         facts: facts.clone(),
         retry: Retry::Unknown,

@@ -29,13 +29,15 @@ pub(crate) struct TraceSite {
 pub(crate) enum SiteKind {
     /// It is the leading finding's message.
     Lead,
+    /// It is the leading finding's message, and says that the job was stopped. No trace is its own.
+    Stop,
     /// It is another message at which the job stopped, such as the exception that the lead caused.
     Other,
     /// It is the end of a log.
     Tail,
 }
 
-/// The sites, best first. A job that was stopped from outside has none.
+/// The sites, best first. A job that was stopped from outside has only that message.
 pub(super) fn choose(
     pack: &Pack,
     fired: &[FiredRule],
@@ -47,22 +49,22 @@ pub(super) fn choose(
     for (index, rule) in fired.iter().take(MOST_TRACED).enumerate() {
         let hit = rule.first_hit();
         let is_lead = index == 0 && hit.is_witness();
-        if is_lead && hit.is(MessageKind::Stop) {
-            return Vec::new();
-        }
-        if let Some(excerpt) = &hit.excerpt
-            && (is_lead || hit.standing == Standing::Final)
-        {
+        let kind = match (is_lead, hit.is(MessageKind::Stop)) {
+            (true, true) => SiteKind::Stop,
+            (true, false) => SiteKind::Lead,
+            (false, false) if hit.standing == Standing::Final => SiteKind::Other,
+            (false, _) => continue,
+        };
+        if let Some(excerpt) = &hit.excerpt {
             sites.push(TraceSite {
-                kind: if is_lead {
-                    SiteKind::Lead
-                } else {
-                    SiteKind::Other
-                },
+                kind,
                 log: hit.evidence.file.clone(),
                 excerpt: excerpt.clone(),
                 further_lines: (hit.last_line - hit.position.line) as usize,
             });
+        }
+        if kind == SiteKind::Stop {
+            return sites;
         }
     }
     let judging = pack.file.judging.as_ref();

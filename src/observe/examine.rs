@@ -278,12 +278,10 @@ impl<'a> Examination<'a> {
             .position(self.block, hit.first_line, hit.columns.start)
     }
 
-    /// The lines around a hit, if a stack trace can belong to it.
+    /// The lines around a hit, if they can explain a failure.
     fn excerpt_of(&self, hit: &Hit) -> Option<Excerpt> {
-        let can_have_trace = self.engine.pack.file.traces.is_some()
-            && hit.signature.role != Role::Notice
-            && !hit.signature.has_kind(MessageKind::Stop);
-        can_have_trace.then(|| self.excerpts.around(hit.first_line, self.block))
+        let is_read = self.engine.pack.file.traces.is_some() && hit.signature.role != Role::Notice;
+        is_read.then(|| self.excerpts.around(hit.first_line, self.block))
     }
 
     /// Keeps the end of the log, if it looks like a trace and no earlier log's does.

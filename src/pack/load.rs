@@ -94,6 +94,7 @@ impl Pack {
             suspects: raw.suspects,
             judging: raw.judging,
             traces: raw.traces,
+            context: raw.context,
             translations: raw.translations,
             units: raw.units,
             tables: raw.tables,

@@ -87,6 +87,7 @@ fn texts_from_logs(report: &mut Report) -> Vec<&mut String> {
         }
     }
     texts.extend(&mut report.where_command);
+    texts.extend(&mut report.context);
     for suspect in &mut report.suspects {
         texts.push(&mut suspect.file);
         texts.push(&mut suspect.text);

@@ -29,7 +29,7 @@ pub(super) struct Answer<'a> {
     pub(super) notices: Vec<&'a Finding>,
     /// The suspects that are worth reading.
     pub(super) suspects: Vec<&'a Suspect>,
-    /// The entries that are worded like the first suspect, if that is worth reading.
+    /// The entries that are worded like the first suspect, if nothing else gives a reason.
     pub(super) guesses: &'a [Guess],
     /// The last lines of the logs, from where the lead's own lines stop.
     pub(super) endings: Vec<Ending>,
@@ -89,7 +89,8 @@ impl<'a> Answer<'a> {
             if is_repeat || (needs_wording && !is_strong) {
                 continue;
             }
-            if index == 0 && is_strong {
+            // Beside a reason, an entry that only shares some words would mislead.
+            if index == 0 && is_strong && !needs_wording {
                 self.guesses = &report.guesses;
             }
             self.suspects.push(suspect);

@@ -8,10 +8,12 @@ use std::path::Path;
 
 use super::answer::Answer;
 use super::files::{self, SKIPPED_HEADING, UNREADABLE_HEADING};
-use super::job_id;
 use super::location::{self, WHERE_HEADING, WherePart};
-use super::phrases::{self, OTHER_CAUSES_HEADING, SURVIVED_HEADING, SUSPECTS_HEADING};
+use super::phrases::{
+    self, CONTEXT_HEADING, OTHER_CAUSES_HEADING, SURVIVED_HEADING, SUSPECTS_HEADING,
+};
 use super::slurm;
+use crate::explain::context::job_id;
 use crate::markdown::{code, escaped, fenced, prose};
 use crate::pack::url::is_web_address;
 use crate::report::slurm::SlurmSummary;
@@ -71,7 +73,8 @@ pub(crate) fn render(report: &Report) -> String {
     blocks.extend(other_causes(&answer.other_causes));
     blocks.extend(survived_lines(&answer.survived));
     if !answer.has_a_reason() && report.stacks.is_none() && report.slurm.is_none() {
-        blocks.push(job_id::filled_in(WHAT_TO_COLLECT, report));
+        let id = report.job_id.as_deref().unwrap_or("JOBID");
+        blocks.push(job_id::filled_in(WHAT_TO_COLLECT, id));
     }
     blocks.extend(unread_files(&report.files));
     printable(&(blocks.join("\n\n") + "\n"))
@@ -121,8 +124,11 @@ fn lead_blocks(finding: &Finding, caveat: Option<String>, report: &Report) -> Ve
     ];
     blocks.extend(says(evidence));
     blocks.extend(where_blocks(report));
-    let action = job_id::filled_in(&finding.action, report);
-    blocks.push(format!("**What to do:** {}", prose(&action)));
+    if !report.context.is_empty() {
+        let sentences = prose(&report.context.join(" "));
+        blocks.push(format!("**{CONTEXT_HEADING}:** {sentences}"));
+    }
+    blocks.push(format!("**What to do:** {}", prose(&finding.action)));
     if let Some(note) = &finding.note {
         blocks.push(format!("**At this site:** {}", prose(note)));
     }

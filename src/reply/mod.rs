@@ -6,7 +6,6 @@
 mod answer;
 pub(crate) mod files;
 pub(crate) mod hosts;
-mod job_id;
 mod location;
 pub(crate) mod markdown;
 mod phrases;

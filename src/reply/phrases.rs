@@ -12,6 +12,7 @@ use crate::report::{
 };
 use crate::terminal::clipped;
 
+pub(super) const CONTEXT_HEADING: &str = "Before that";
 pub(super) const STACKS_HEADING: &str = "What the stacks show";
 pub(super) const SUSPECTS_HEADING: &str = "Suspect lines, which no entry explains";
 pub(super) const GUESSES_HEADING: &str = "Guesses, by wording alone";
@@ -62,6 +63,9 @@ pub(super) fn caveat(report: &Report) -> Option<&'static str> {
             Some("That does not show that the job succeeded.")
         }
         Verdict::NoMatch => None,
+        // An exception or a stop speaks for itself, and its advice often names the cause.
+        Verdict::SymptomsOnly if report.was_stopped => None,
+        Verdict::SymptomsOnly if report.findings.first()?.priority >= priority::EXCEPTION => None,
         Verdict::SymptomsOnly => Some("No entry names the cause of this."),
         _ => caveat_of_cause(report.findings.first()?),
     }

@@ -4,11 +4,10 @@ use clap::builder::styling::{AnsiColor, Style};
 
 use super::answer::Answer;
 use super::files::{self, SKIPPED_HEADING, UNREADABLE_HEADING};
-use super::job_id;
 use super::location::{self, WHERE_HEADING, WherePart};
 use super::phrases::{
-    self, BASELINE_HEADING, GUESSES_HEADING, OTHER_CAUSES_HEADING, SURVIVED_HEADING,
-    SUSPECTS_HEADING,
+    self, BASELINE_HEADING, CONTEXT_HEADING, GUESSES_HEADING, OTHER_CAUSES_HEADING,
+    SURVIVED_HEADING, SUSPECTS_HEADING,
 };
 use super::slurm;
 use crate::pack::url::is_web_address;
@@ -49,8 +48,9 @@ pub(crate) fn render(report: &Report) -> String {
         }
     }
     reply.location(report);
+    reply.context(&report.context);
     if let Some(lead) = answer.lead {
-        reply.action(lead, &job_id::filled_in(&lead.action, report));
+        reply.action(lead);
     }
     for sentence in [phrases::odd_rank(report), phrases::repeats(report)]
         .into_iter()
@@ -153,10 +153,20 @@ impl TerminalReply {
         }
     }
 
+    /// Appends what the lines before the failure show.
+    fn context(&mut self, sentences: &[String]) {
+        if !sentences.is_empty() {
+            self.heading(CONTEXT_HEADING);
+        }
+        for sentence in sentences {
+            self.prose("  ", sentence);
+        }
+    }
+
     /// Appends what to do about the leading finding.
-    fn action(&mut self, finding: &Finding, action: &str) {
+    fn action(&mut self, finding: &Finding) {
         self.heading("What to do");
-        self.prose("  ", action);
+        self.prose("  ", &finding.action);
         if let Some(note) = &finding.note {
             self.prose("  ", &format!("At this site: {note}"));
         }

@@ -86,6 +86,13 @@ overBoth(site, (open, base) => {
     }
   });
 
+  it("says how far the work had got", async (test) => {
+    const page = await open(test, "diagnose.html");
+    await paste(page, "textarea", "Epoch 3/50\nEpoch 4/50\nJob ended by signal 9");
+    await findings(page);
+    assert.match(await page.innerText(".lead"), /Before that\s+The job had reached epoch 4 of 50/);
+  });
+
   it("never calls a job healthy", async (test) => {
     const page = await open(test, "diagnose.html");
     await page.fill("textarea", FILLER.repeat(20));

@@ -15,18 +15,28 @@ fn assert_advice(log: &str, expected: &str) {
 #[test]
 fn the_advice_has_the_names_and_numbers_of_the_message() {
     assert_advice(&format!("{FRAME}KeyError: 'energy'"), "column 'energy'");
-    assert_advice(
-        &format!(" 40%|##   | 400/1000 [59:50<1:29:45,  8.98s/it]{TIME_LIMIT}"),
-        "this one is 1:29:45",
-    );
-    assert_advice(&format!("Epoch 12/50\n{TIME_LIMIT}"), "50/12 times");
     assert_advice(TIME_LIMIT, "PYTHONUNBUFFERED");
 }
 
 #[test]
-fn a_bar_without_an_estimate_gives_no_time() {
-    let log = format!("started\n  0%|     | 0/5 [00:00<?, ?it/s]{TIME_LIMIT}");
-    assert_advice(&log, "If the output was still growing");
+fn both_replies_say_how_far_the_job_had_got() {
+    let log = format!(" 40%|##   | 400/1000 [59:50<1:29:45,  8.98s/it]{TIME_LIMIT}");
+    for command in ["scan -", "scan --format markdown -"] {
+        Sandbox::new()
+            .pipe(command, log.as_str())
+            .prints("Before that:")
+            .prints("3:45:00")
+            .never_says("no output here");
+    }
+}
+
+#[test]
+fn an_exception_gets_no_caveat_and_no_guesses() {
+    let log = format!("ERROR: cannot open the session directory\n{FRAME}KeyError: 'energy'");
+    Sandbox::new()
+        .pipe("scan -", log.as_str())
+        .never_says("No entry names")
+        .never_says("Guesses");
 }
 
 #[test]

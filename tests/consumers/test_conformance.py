@@ -29,7 +29,8 @@ def test_the_cases_cover_every_rule_that_can_fire(pack, conformance):
     assert conformance["pack_version"] == pack["version"]
     names = [case["name"] for case in conformance["cases"]]
     assert len(set(names)) == len(names)
-    assert {name.split(":")[0] for name in names} == {"corner", "trace", "sample", "near-miss"}
+    kinds = {"corner", "trace", "context", "sample", "near-miss"}
+    assert {name.split(":")[0] for name in names} == kinds
     samples = [case for case in conformance["cases"] if case["name"].startswith("sample:")]
     winners = {case["expected"]["findings"][0]["id"] for case in samples}
     assert winners == {rule["id"] for rule in pack["rules"] if signatures_of(rule)}

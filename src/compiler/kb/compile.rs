@@ -32,6 +32,7 @@ pub(crate) fn compile(kb: &KnowledgeBase, base_url: &str) -> PackFile {
         suspects: scanning.suspects,
         judging: Some(scanning.judging),
         traces: Some(scanning.traces),
+        context: Some(scanning.context),
         units: scanning.units,
         tables: kb.tables.clone(),
         translations: translating::compile(&rules),

@@ -1,7 +1,8 @@
 //! Reads the parts of every pack that are not about one failure.
 //!
 //! `scanning.toml` has the line prefixes, the places, and the clues by which suspect lines are
-//! scored. `judging.toml` says which lines are progress, and `traces.toml` how to read stack traces.
+//! scored. `judging.toml` says which lines are progress, `traces.toml` how to read stack traces,
+//! and `context.toml` how to read the lines before a failure.
 
 use std::collections::BTreeMap;
 
@@ -9,6 +10,7 @@ use serde::Deserialize;
 
 use crate::compiler::entry::units;
 use crate::compiler::signature::{Anchors, compile_regex};
+use crate::pack::format::context::ContextRules;
 use crate::pack::format::judging::Judging;
 use crate::pack::format::model::{Clue, Pattern, Places, Reason, SuspectRules};
 use crate::pack::format::traces::Traces;
@@ -22,6 +24,7 @@ pub(super) struct ScanningRules {
     pub(super) suspects: SuspectRules,
     pub(super) judging: Judging,
     pub(super) traces: Traces,
+    pub(super) context: ContextRules,
     pub(super) units: BTreeMap<String, Unit>,
 }
 
@@ -62,6 +65,7 @@ pub(super) fn load() -> ScanningRules {
         },
         judging: load_judging(),
         traces: load_traces(),
+        context: toml::from_str(include_str!("context.toml")).expect("context.toml is valid"),
         units: units::all(),
     }
 }

@@ -20,6 +20,7 @@ mod regexes;
 mod symbol;
 
 use self::choose::Chooser;
+pub(super) use self::regexes::FrameFields;
 pub(crate) use self::regexes::TraceRegexes;
 use crate::judge::{SiteKind, TraceSite};
 use crate::observe::Observer;
@@ -35,7 +36,7 @@ pub(crate) fn add_where(
     let Some(rules) = &observer.pack().file.traces else {
         return;
     };
-    for site in sites {
+    for site in sites.iter().filter(|site| site.kind != SiteKind::Stop) {
         let (lines, first) = observer.lines_of(&site.excerpt);
         let message = first..=(first + site.further_lines).min(lines.len() - 1);
         let reading = read::read(rules, regexes, &lines);

@@ -1,4 +1,4 @@
-//! Compiles the regexes of a pack's `traces`, each when it is first needed.
+//! Compiles the regexes of a pack's `traces` and `context`, each when it is first needed.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, PoisonError, RwLock};
@@ -7,7 +7,7 @@ use crate::observe::{Haystack, Regex};
 use crate::pack::format::model::Pattern;
 
 /// The values of a pattern's groups, by name. None of them is empty.
-pub(super) type FrameFields = BTreeMap<String, String>;
+pub(crate) type FrameFields = BTreeMap<String, String>;
 
 /// The regexes that have been needed so far, by their text.
 ///
@@ -28,21 +28,21 @@ impl TraceRegexes {
         compiled
     }
 
-    pub(super) fn matches(&self, regex: &str, text: &str) -> bool {
+    pub(crate) fn matches(&self, regex: &str, text: &str) -> bool {
         self.get(regex).is_some_and(|regex| regex.is_match(text))
     }
 
-    pub(super) fn any_matches(&self, regexes: &[String], text: &str) -> bool {
+    pub(crate) fn any_matches(&self, regexes: &[String], text: &str) -> bool {
         regexes.iter().any(|regex| self.matches(regex, text))
     }
 
     /// The groups that took part in the first match, in order.
-    pub(super) fn groups<'a>(&self, regex: &str, text: &'a str) -> Option<Vec<&'a str>> {
+    pub(crate) fn groups<'a>(&self, regex: &str, text: &'a str) -> Option<Vec<&'a str>> {
         self.get(regex)?.groups(text)
     }
 
     /// Where a pattern's first match starts, and its fields.
-    pub(super) fn search(&self, pattern: &Pattern, text: &str) -> Option<(usize, FrameFields)> {
+    pub(crate) fn search(&self, pattern: &Pattern, text: &str) -> Option<(usize, FrameFields)> {
         // This test comes first, so that a regex is compiled only when it may match.
         let phrases = &pattern.phrases;
         if !phrases.is_empty() && !phrases.iter().any(|phrase| text.contains(phrase)) {
@@ -56,7 +56,7 @@ impl TraceRegexes {
     }
 
     /// Replaces a text by the groups of each regex that matches it, in turn.
-    pub(super) fn rewrite(&self, regexes: &[String], mut text: String, joint: &str) -> String {
+    pub(crate) fn rewrite(&self, regexes: &[String], mut text: String, joint: &str) -> String {
         for regex in regexes {
             if let Some(groups) = self.groups(regex, &text) {
                 text = groups.join(joint);

@@ -2,6 +2,7 @@
 //!
 //! `build.rs` and the fuzz targets include this folder, so it imports nothing else from the crate.
 
+pub(crate) mod context;
 pub(crate) mod features;
 pub(crate) mod judging;
 pub(crate) mod migration;

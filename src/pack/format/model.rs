@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::context::{self, ContextRules};
 use super::judging::{self, Judging, MessageKind};
 pub(crate) use super::pattern::Pattern;
 use super::pattern::is_default;
@@ -58,6 +59,12 @@ pub(crate) struct PackFile<R = Rule> {
         skip_serializing_if = "Option::is_none"
     )]
     pub(crate) traces: Option<Traces>,
+    #[serde(
+        default,
+        deserialize_with = "context::read_if_known",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub(crate) context: Option<ContextRules>,
     #[serde(default)]
     pub(crate) translations: Translations,
     /// The units of amounts, by their names in lower case.

@@ -141,7 +141,10 @@
    * Lists the entries worded most like the first suspect, or like a short text that has none.
    * @param {Faultbook.Report} report
    */
-  async function guesses({ suspects, findings }) {
+  async function guesses(report) {
+    // Beside a reason, an entry that only shares some words would mislead.
+    if (Findings.hasReason(report)) return [];
+    const { suspects, findings } = report;
     const isSnippet = !findings.length && !files.length && box.value.length <= LONGEST_QUERY;
     const text = suspects[0]?.text ?? (isSnippet ? box.value : "");
     if (!text) return [];

@@ -8,6 +8,8 @@ const Findings = (() => {
   const { element, prose, entryLink } = Site;
   /** The lowest priority of a specific cause, as in the scanners. */
   const SPECIFIC = 60;
+  /** From this priority up, a message says something of why the job failed. */
+  const EXCEPTION = 35;
   const LONGEST_QUOTE = 400;
   const MOST_HOSTS_SHOWN = 4;
   /** @type {Record<string, string>} What to say for each `certainty` that leaves doubt. */
@@ -178,10 +180,20 @@ const Findings = (() => {
   }
 
   /**
+   * Makes the paragraph about what the lines before the failure show, if they show anything.
+   * @param {Faultbook.Report} report
+   */
+  function beforeThat({ context }) {
+    return context ? [advice("Before that", context.join(" "))] : [];
+  }
+
+  /**
    * Returns the sentence that limits a finding's claim, or "" if there is no doubt.
    * @param {Faultbook.Finding} finding
    */
-  function doubt({ certainty }) {
+  function doubt({ certainty, role, priority }) {
+    // An exception speaks for itself, and its advice often names the cause.
+    if (role === "symptom" && priority >= EXCEPTION) return "";
     return DOUBTS[certainty ?? ""] ?? "";
   }
 
@@ -216,7 +228,7 @@ const Findings = (() => {
     const summary = element("p", {}, ...prose(finding.summary));
     const lines = message(finding.evidence[0]);
     const steps = remedy(finding);
-    if (isLead) return [summary, ...lines, ...whereInCode(report), ...steps];
+    if (isLead) return [summary, ...lines, ...whereInCode(report), ...beforeThat(report), ...steps];
     if (finding.survived) return [...lines, folded(summary, ...steps)];
     if (finding.role === "notice") return [...steps, folded(summary, ...lines)];
     return [folded(summary, ...lines, ...steps)];
@@ -373,5 +385,14 @@ const Findings = (() => {
     return figures;
   }
 
-  return { list, whereInCode, suspects, endings, log, standing, doubt, otherEndings };
+  /**
+   * Tells whether the leading finding says more than that something died.
+   * @param {Faultbook.Report} report
+   */
+  function hasReason({ findings }) {
+    const lead = findings.find(({ role }) => role !== "notice");
+    return lead !== undefined && (lead.role === "cause" || lead.priority >= EXCEPTION);
+  }
+
+  return { hasReason, list, whereInCode, suspects, endings, log, standing, doubt, otherEndings };
 })();

@@ -113,21 +113,23 @@ const Reply = (() => {
   /**
    * Writes the paragraphs about the leading finding: what it means, its lines, and what to do.
    * @param {Faultbook.Finding} lead
+   * @param {Faultbook.Report} report
    * @param {Mask} mask
    */
-  function leadBlocks(lead, mask) {
+  function leadBlocks(lead, report, mask) {
     const { file, line, text, whole, matched, says, captures } = lead.evidence[0];
     const [, label] = Findings.standing(lead, lead);
     const isTooLong = text.split("\n").some((part) => part.length > MAX_QUOTE_CHARS);
     // An action can name the user's own file or host.
     const namesValue = Object.values(captures).some((value) => lead.action.includes(value));
-    const doubt = lead.role === "cause" ? Findings.doubt(lead) : "No entry names the cause.";
+    const doubt = Findings.hasReason(report) ? Findings.doubt(lead) : "No entry names the cause.";
     const origin = `${logName(file, mask)}:${line}`;
     return [
       `**${label}: ${linkedTitle(lead)}**`,
       `${prose(lead.summary)} ${doubt}`.trim(),
       ...quoted(`From ${code(origin)}`, [mask(isTooLong ? matched : (whole ?? text))]),
       says ? prose(mask(says)) : "",
+      report.context ? `**Before that:** ${prose(mask(report.context.join(" ")))}` : "",
       `**What to do:** ${prose(namesValue ? mask(lead.action) : lead.action)}`,
       lead.note ? `**At this site:** ${prose(lead.note)}` : "",
       `Faultbook entry: ${code(lead.id)}`,
@@ -160,7 +162,7 @@ const Reply = (() => {
     const cite = ({ file, line, text }) => `${logName(file, mask)}:${line}: ${mask(text.trim())}`;
     const [lead, ...others] = report.findings.filter(({ role }) => role !== "notice");
     const blocks = lead
-      ? leadBlocks(lead, mask)
+      ? leadBlocks(lead, report, mask)
       : ["**No known failure matches.** That does not show that the job succeeded."];
     blocks.push(...frameBlocks(report, mask));
     if (report.odd_rank !== undefined) blocks.push(`The odd one out is rank ${report.odd_rank}.`);
@@ -175,7 +177,8 @@ const Reply = (() => {
     const survived = report.findings.flatMap((it) => it.evidence.find((e) => e.survived) ?? []);
     const survivedLines = survived.slice(0, MAX_LISTED).map(cite);
     blocks.push(...quoted("Errors that the job went on after", survivedLines));
-    if (report.verdict !== "cause-found") blocks.push(WHAT_TO_COLLECT);
+    const toCollect = WHAT_TO_COLLECT.replace("JOBID", report.job_id ?? "JOBID");
+    if (report.verdict !== "cause-found") blocks.push(toCollect);
     if (problems.length) blocks.push(`Files that were not read to their end: ${problems.length}.`);
     return `${blocks.filter(Boolean).join("\n\n")}\n`;
   }

@@ -5,6 +5,9 @@
 "use strict";
 
 const Scan = (() => {
+  /** From this priority up, a message says something of why the job failed. */
+  const EXCEPTION = 35;
+
   /**
    * The worker's program. It is sent there as text, so it may use nothing around it, except for
    * `Faultbook` and `LogReader`, which are sent with it.
@@ -183,8 +186,9 @@ const Scan = (() => {
    * Returns the verdict as a sentence that claims no more than is known.
    * @param {Faultbook.Report} report
    */
-  function verdict({ verdict, suspects }) {
+  function verdict({ verdict, findings, suspects }) {
     if (verdict === "cause-found") return "Found a cause.";
+    if (verdict === "symptoms-only" && findings[0].priority >= EXCEPTION) return "Found an error.";
     if (verdict === "symptoms-only") return "Something died, but no entry names the cause.";
     if (suspects.length > 0) return "No known failure matches.";
     return "No known failure matches. That does not show that the job succeeded.";

@@ -1,0 +1,85 @@
+//! Says what the lines before a failure show. `docs/context.md` specifies it.
+//!
+//! The forms of the lines and all the wording are data in the pack.
+//!
+//! | File | Does |
+//! |---|---|
+//! | `progress.rs` | Reads how far the work had got, from progress bars and counters |
+//! | `times.rs` | Reads for how long a stopped job had been silent |
+//! | `job_id.rs` | Finds the job's id, and puts it into commands |
+//! | `number.rs` | Reads a captured number |
+//! | `remark.rs` | Puts what they found into the pack's sentences |
+
+pub(crate) mod job_id;
+mod number;
+mod progress;
+mod remark;
+mod times;
+
+use self::remark::Remark;
+use super::traces::TraceRegexes;
+use crate::judge::{SiteKind, TraceSite};
+use crate::observe::{Observer, SignatureId};
+use crate::pack::format::judging::MessageKind;
+use crate::pack::format::model::priority;
+use crate::pack::{Pack, Role};
+use crate::report::{Report, Retry};
+
+/// Adds the job's id to a report, and what the lines before its leading message show.
+///
+/// `signatures` has the signatures behind each finding's evidence.
+pub(crate) fn add_context(
+    observer: &Observer,
+    regexes: &TraceRegexes,
+    sites: &[TraceSite],
+    signatures: &[Vec<SignatureId>],
+    report: &mut Report,
+) {
+    let pack = observer.pack();
+    let Some(rules) = &pack.file.context else {
+        return;
+    };
+    job_id::add(rules, regexes, report);
+
+    let is_lead = |site: &&TraceSite| matches!(site.kind, SiteKind::Lead | SiteKind::Stop);
+    let Some(site) = sites.first().filter(is_lead) else {
+        return;
+    };
+    let (lines, lead) = observer.lines_of(&site.excerpt);
+    let lines = &lines[..=lead];
+    let progress = progress::remark(rules, regexes, lines);
+    let mut remarks = Vec::new();
+    if site.kind == SiteKind::Stop {
+        remarks.extend(earlier_error(pack, signatures, report));
+        remarks.extend(progress);
+        remarks.extend(times::remarks(rules, regexes, lines));
+    } else {
+        let is_for_stops = |remark: &Remark| rules.stop_only.iter().any(|name| name == remark.name);
+        remarks.extend(progress.filter(|remark| !is_for_stops(remark)));
+    }
+    let needs_time = report.retry == Retry::MoreTime;
+    for remark in remarks {
+        report.context.extend(remark.sentence(rules, needs_time));
+    }
+}
+
+/// The best error with a reason that stands before a stop in its log, and that was not survived.
+fn earlier_error(pack: &Pack, signatures: &[Vec<SignatureId>], report: &Report) -> Option<Remark> {
+    let stop = &report.findings[0].evidence[0];
+    for (finding, ids) in report.findings.iter().zip(signatures).skip(1) {
+        let evidence = &finding.evidence[0];
+        let (_, signature) = ids[0].look_up(pack);
+        let is_error = finding.role != Role::Notice
+            && finding.priority >= priority::EXCEPTION
+            && !signature.has_kind(MessageKind::Stop)
+            && !signature.has_kind(MessageKind::Hint);
+        if is_error && evidence.file == stop.file && evidence.end_line < stop.line {
+            let remark = Remark::new("error")
+                .text("line", evidence.line)
+                .text("title", &finding.title)
+                .text("action", &finding.action);
+            return Some(remark);
+        }
+    }
+    None
+}
