@@ -318,3 +318,17 @@ fn the_summary_of_a_failed_job_does_not_show_that_it_went_on() {
         assert_eq!(lead(&log), ("command-not-found".to_owned(), 1));
     }
 }
+
+#[test]
+fn the_error_of_a_command_leads_snakemakes_report_of_it() {
+    for place in [
+        "file \"/home/user/Snakefile\", line 4:",
+        "line 4 of Snakefile:",
+    ] {
+        let log = format!(
+            "align: error: the index is too old\nRuleException:\nCalledProcessError in {place}\n\
+            Command 'align' returned non-zero exit status 1.\nError in rule align:\n"
+        );
+        assert_eq!(lead(&log), ("program-error-before-abort".to_owned(), 1));
+    }
+}
