@@ -97,7 +97,8 @@ impl<'a> StackAnalysis<'a> {
     /// The id of the entry that fits, unless the stacks show no rank that waits for another.
     pub(super) fn entry(&self) -> Option<&'static str> {
         let focus = self.focus();
-        let has_late_rank = !self.awaited.is_empty() && focus.call.is_none();
+        let has_late_rank =
+            !self.awaited.is_empty() && matches!(focus.call_kind(), None | Some(CallKind::Gpu));
         if self.progress == JobProgress::Moving {
             let some_stayed = self.moved.len() < self.samples.first.len() as u64;
             let is_held_up = some_stayed || !self.samples.ended_later.is_empty();
@@ -118,10 +119,10 @@ impl<'a> StackAnalysis<'a> {
             .any(|rank| self.samples.missing.contains(rank))
         {
             Some(entry::LATE_RANK)
-        } else if kinds.contains(&CallKind::Message) || kinds.contains(&CallKind::Poll) {
-            Some(entry::DEADLOCK)
         } else if kinds.contains(&CallKind::Gpu) {
             None
+        } else if kinds.contains(&CallKind::Message) || kinds.contains(&CallKind::Poll) {
+            Some(entry::DEADLOCK)
         } else if self.groups.len() > 1 {
             Some(entry::DIFFERENT_CALLS)
         } else if self.samples.missing.is_empty() && self.samples.first.len() > 1 {
@@ -176,6 +177,14 @@ fn awaited(samples: &StackSamples, groups: &[RankGroup]) -> RoaringBitmap {
     }
     let outside = samples.ranks_where(|position| position.call.is_none());
     if outside.is_empty() {
+        let on_gpu = samples.ranks_where(|at| at.call_kind() == Some(CallKind::Gpu));
+        if is_at_most_half(&on_gpu, samples) {
+            return on_gpu;
+        }
+        if !on_gpu.is_empty() {
+            // The many may run long kernels, or wait in NCCL for the few. Stacks cannot tell.
+            return RoaringBitmap::new();
+        }
         let finishing = samples.ranks_where(|at| at.call_kind() == Some(CallKind::Finalize));
         return if is_at_most_half(&finishing, samples) {
             finishing

@@ -386,6 +386,65 @@ fn py_spy_shows_calls_to_pytorch_and_with_native_to_mpi() {
 }
 
 #[test]
+fn ddp_s_own_wait_in_the_backward_pass_is_a_collective_call() {
+    let waits = "pthread_cond_wait (libc.so.6), \
+                 c10d::Reducer::finalize_backward (libtorch_cpu.so), \
+                 torch::autograd::Engine::thread_main (libtorch_cpu.so), \
+                 Tensor.backward (torch/_tensor.py:623), step (train.py:33)";
+    let report = scan(&ranked(&[
+        py_spy(5, "idle", waits),
+        py_spy(6, "idle", "clock_nanosleep (libc.so.6), save (train.py:23)"),
+    ]));
+    assert_eq!(
+        clauses(&report)[0],
+        "rank 0 waits in DDP's all-reduce of gradients at train.py:33 (step)"
+    );
+    assert_eq!(report["odd_rank"], 1);
+}
+
+#[test]
+fn ranks_that_all_wait_for_their_gpus_are_not_called_stuck() {
+    for (inner, call) in [
+        ("cuCtxSynchronize_v2", "cuCtxSynchronize"),
+        ("cudaStreamSynchronize_ptsz", "cudaStreamSynchronize"),
+        ("poll cudaMemcpy", "cudaMemcpy"),
+        (
+            "pthread_cond_wait torch::autograd::ReadyQueue::pop()",
+            "PyTorch's backward pass",
+        ),
+    ] {
+        let stack = format!("{inner} step main");
+        let report = scan_twice(&[&stack, &stack], &[&stack, &stack]);
+        let expected = format!("ranks 0-1 wait in {call} (from step)");
+        assert_eq!(clauses(&report), [expected]);
+        assert_eq!(report["progress"], "unknown", "{call}");
+        assert_eq!(report["verdict"], "no-match", "{call}");
+    }
+}
+
+#[test]
+fn a_rank_that_waits_for_its_gpu_is_late_and_not_in_a_deadlock() {
+    let halo = "PMPI_Waitall exchange main";
+    let stacks = [halo, "cudaDeviceSynchronize relax main", halo];
+    let report = scan_twice(&stacks, &stacks);
+    assert_eq!(lead(&report), entry::LATE_RANK);
+    assert_eq!(report["odd_rank"], 1);
+    assert_eq!(report["findings"][0]["role"], "symptom");
+    let action = report["findings"][0]["action"].as_str().unwrap();
+    assert!(action.contains("a kernel that does not end"), "{action}");
+}
+
+#[test]
+fn the_one_rank_that_has_finished_its_kernels_is_not_blamed() {
+    let kernel = "cudaDeviceSynchronize relax main";
+    let stacks = [kernel, "PMPI_Waitall exchange main", kernel];
+    let report = scan_twice(&stacks, &stacks);
+    assert_eq!(report["odd_rank"], Value::Null);
+    assert_eq!(report["progress"], "unknown");
+    assert_eq!(report["verdict"], "no-match");
+}
+
+#[test]
 fn a_launcher_s_labels_name_the_ranks() {
     for text in [
         labelled(|rank| format!("{rank:2}: ")),

@@ -16,6 +16,9 @@ const MAX_NAME_CHARS: usize = 120;
 /// The advice for a rank that is about to end while the others go on.
 const LEFT_EARLY: &str =
     "Look for an error in its output, and for a loop or a branch that it left early.";
+/// The advice for a rank whose GPU holds it up.
+const WAITS_FOR_GPU: &str = "It waits for work that it gave its GPU before this line. Look for a \
+    kernel that does not end, and for a NCCL call that the other ranks did not make.";
 
 /// Writes numbers as a list such as `0-2,4-7`. Returns `None` if there are none.
 pub(super) fn compact(ranks: &RoaringBitmap) -> Option<String> {
@@ -138,7 +141,8 @@ impl StackAnalysis<'_> {
         if self.any_group(is_in_hidden_duplicate) {
             limits.push("mpi4py calls `MPI_Comm_dup` itself, as in a first `allreduce`.");
         }
-        if self.any_group(|position| position.call_kind() == Some(CallKind::Gpu)) {
+        let waits_for_gpu = self.any_group(|position| position.call_kind() == Some(CallKind::Gpu));
+        if waits_for_gpu && (self.samples.has_ranks || self.samples.first.len() > 1) {
             limits.push("A wait for the GPU can be a wait for other ranks, if NCCL is in use.");
         }
         if !self.samples.has_ranks && self.samples.first.len() > 1 {
@@ -221,7 +225,10 @@ impl StackAnalysis<'_> {
                  Python that {awaited} is on."
             );
         }
-        let advice = focus.activity.and_then(Activity::advice);
+        let advice = match focus.call_kind() {
+            Some(CallKind::Gpu) => Some(WAITS_FOR_GPU),
+            _ => focus.activity.and_then(Activity::advice),
+        };
         format!(
             "Start with {awaited}, in {}. {}",
             place(focus),

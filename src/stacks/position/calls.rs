@@ -88,8 +88,37 @@ const GPU_CALLS: [(CallKind, &str); 5] = [
     (CallKind::Message, "ncclSend ncclRecv ncclGroupEnd"),
     (
         CallKind::Gpu,
-        "cudaDeviceSynchronize cudaStreamSynchronize cudaEventSynchronize cuCtxSynchronize \
-         cuStreamSynchronize hipDeviceSynchronize hipStreamSynchronize hipEventSynchronize",
+        // A copy to the host waits for the kernels before it, even under the name `Async`.
+        "cudaDeviceSynchronize cudaStreamSynchronize cudaEventSynchronize cudaMemcpy \
+         cudaMemcpyAsync cuCtxSynchronize cuStreamSynchronize cuEventSynchronize \
+         hipDeviceSynchronize hipStreamSynchronize hipEventSynchronize",
+    ),
+];
+/// CUDA's later versions of a call, and those for a default stream in each thread.
+const CUDA_SUFFIXES: &str = "_v2 _ptsz _ptds";
+
+/// The waits that PyTorch makes by itself, each with its function and the name that we give it.
+const TORCH_INNER_CALLS: [(CallKind, &str, &str); 4] = [
+    (
+        CallKind::Collective,
+        "c10d::Reducer::finalize_backward",
+        "DDP's all-reduce of gradients",
+    ),
+    (
+        CallKind::Collective,
+        "c10d::broadcast_coalesced",
+        "DDP's broadcast of the model",
+    ),
+    (
+        CallKind::Collective,
+        "c10d::verify_params_across_processes",
+        "DDP's comparison of the models",
+    ),
+    // Another thread runs a GPU's backward pass, so this wait on a lock does not mean a hang.
+    (
+        CallKind::Gpu,
+        "torch::autograd::ReadyQueue::pop",
+        "PyTorch's backward pass",
     ),
 ];
 
@@ -153,6 +182,11 @@ fn torch_call(frame: &Frame) -> Option<WaitingCall> {
 
 /// NCCL's and the GPU runtimes' calls, and PyTorch's as a native debugger shows them.
 fn native_gpu_call(function: &str) -> Option<WaitingCall> {
+    let mut inner_calls = TORCH_INNER_CALLS.into_iter();
+    if let Some((kind, _, name)) = inner_calls.find(|(_, inner, _)| *inner == function) {
+        let name = name.to_owned();
+        return Some(WaitingCall { name, kind });
+    }
     if let Some(method) = function.strip_prefix("c10d::") {
         let kind = match method.rsplit("::").next()? {
             "allreduce" | "allgather" | "barrier" | "broadcast" => CallKind::Collective,
@@ -164,6 +198,9 @@ fn native_gpu_call(function: &str) -> Option<WaitingCall> {
     }
     // NCCL's profiling interface puts a `p` before each name.
     let name = function.strip_prefix('p').unwrap_or(function);
+    let mut suffixes = CUDA_SUFFIXES.split(' ');
+    let without_suffix = suffixes.find_map(|suffix| name.strip_suffix(suffix));
+    let name = without_suffix.unwrap_or(name);
     Some(WaitingCall {
         name: name.to_owned(),
         kind: kind_in(&GPU_CALLS, name)?,
