@@ -400,6 +400,16 @@ fn ddp_s_own_wait_in_the_backward_pass_is_a_collective_call() {
         "rank 0 waits in DDP's all-reduce of gradients at train.py:33 (step)"
     );
     assert_eq!(report["odd_rank"], 1);
+
+    let finished = "barrier (torch/distributed/distributed_c10d.py:4159), main (train.py:54)";
+    let report = scan(&ranked(&[
+        py_spy(5, "idle", waits),
+        py_spy(6, "idle", finished),
+        py_spy(7, "idle", waits),
+    ]));
+    assert_eq!(lead(&report), entry::DIFFERENT_CALLS);
+    let action = report["findings"][0]["action"].as_str().unwrap();
+    assert!(action.contains("same number of batches"), "{action}");
 }
 
 #[test]

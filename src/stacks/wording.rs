@@ -3,7 +3,7 @@
 use roaring::RoaringBitmap;
 
 use super::analysis::{RankGroup, StackAnalysis, entry};
-use super::position::{Activity, CallKind, RankPosition};
+use super::position::{Activity, CallKind, GRADIENT_EXCHANGE, RankPosition};
 use crate::observe::PlaceSet;
 use crate::report::stacks::JobProgress;
 use crate::terminal::clipped;
@@ -242,7 +242,11 @@ impl StackAnalysis<'_> {
         if self.awaited.is_empty() {
             return None;
         }
-        let advice = if self.focus().call_kind() == Some(CallKind::Finalize) {
+        let skipped = crowd.position.call.as_ref();
+        let advice = if skipped.is_some_and(|call| call.name == GRADIENT_EXCHANGE) {
+            "Check that every rank has the same number of batches, and that none skips a backward \
+             pass."
+        } else if self.focus().call_kind() == Some(CallKind::Finalize) {
             LEFT_EARLY
         } else {
             "Look for a branch that depends on the rank. All ranks must make the same collective \

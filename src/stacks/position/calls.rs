@@ -97,12 +97,15 @@ const GPU_CALLS: [(CallKind, &str); 5] = [
 /// CUDA's later versions of a call, and those for a default stream in each thread.
 const CUDA_SUFFIXES: &str = "_v2 _ptsz _ptds";
 
+/// The call in which PyTorch's DistributedDataParallel ends each backward pass.
+pub(in crate::stacks) const GRADIENT_EXCHANGE: &str = "DDP's all-reduce of gradients";
+
 /// The waits that PyTorch makes by itself, each with its function and the name that we give it.
 const TORCH_INNER_CALLS: [(CallKind, &str, &str); 4] = [
     (
         CallKind::Collective,
         "c10d::Reducer::finalize_backward",
-        "DDP's all-reduce of gradients",
+        GRADIENT_EXCHANGE,
     ),
     (
         CallKind::Collective,

@@ -9,7 +9,7 @@ mod lists;
 mod owner;
 
 pub(super) use activity::Activity;
-pub(super) use calls::{CallKind, WaitingCall};
+pub(super) use calls::{CallKind, GRADIENT_EXCHANGE, WaitingCall};
 
 use super::dump::{Dump, Frame, Thread, Tool};
 use lists::{contains_any, starts_with_any};
