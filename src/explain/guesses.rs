@@ -28,7 +28,8 @@ type WordBits = u64;
 
 /// The rules that are worded most like `line`, best first, without those that already fired.
 pub(super) fn guesses(line: &str, rules: &[Rule], findings: &[Finding]) -> Vec<Guess> {
-    let distinct: BTreeSet<String> = words(line).map(str::to_lowercase).collect();
+    let wording = line.split(' ').filter(|token| !is_value(token));
+    let distinct: BTreeSet<String> = wording.flat_map(words).map(str::to_lowercase).collect();
     let line_words: Vec<String> = distinct.into_iter().take(MOST_WORDS).collect();
     let mut shared_by_rule = Vec::with_capacity(rules.len());
     for rule in rules {
@@ -59,6 +60,11 @@ pub(super) fn guesses(line: &str, rules: &[Rule], findings: &[Finding]) -> Vec<G
         });
     }
     guesses
+}
+
+/// Whether a part of a line is a path or a name with a number, whose words are there by chance.
+fn is_value(token: &str) -> bool {
+    token.contains(|c: char| c == '/' || c.is_ascii_digit())
 }
 
 /// Whether a rule is still in use and is not among the findings.

@@ -38,6 +38,12 @@ fn two_shared_words_are_not_enough() {
     assert!(guessed_for("disk quota").is_empty());
 }
 
+#[test]
+fn the_words_of_a_path_or_a_host_do_not_count() {
+    assert!(guessed_for("exceeded /disk/quota").is_empty());
+    assert!(guessed_for("network link-down-07").is_empty());
+}
+
 /// Scans a line with one rule, whose signature captures the three words after "oops".
 fn explained(line: &str) -> Report {
     let mut oops = rule("oops", "cause", 60);
