@@ -79,8 +79,6 @@
   const REASON_BEFORE_CRASH = 20;
   /** The same for a hint, which is weaker evidence. */
   const HINT_BEFORE_CRASH = 3;
-  /** How many lines of buffered output a dying program may still write after its last message. */
-  const BUFFERED_LINES = 200;
   /** The most lines between a banner and its reason, or between a complaint and a death. */
   const NEARBY = 20;
   /** The number of lines that count as the end of a log. */
@@ -819,8 +817,7 @@
      */
     mostProgress(kind) {
       if (kind === NO_KIND || kind === "harmless") return 0;
-      if (kind === "stop" || kind === "death") return this.newRun;
-      return Math.min(this.realProgress, this.newRun);
+      return kind === "stop" ? this.newRun : Math.min(this.realProgress, this.newRun);
     }
   }
 
@@ -2693,15 +2690,6 @@
     // Many scans never need the next observations, so they are made on request.
 
     /**
-     * Returns how many lines below a hit its log's ending ends.
-     * @param {Hit} hit
-     */
-    linesToEnd(hit) {
-      const lastLine = this.marks[hit.logIndex].ending().pop()?.line ?? 0;
-      return lastLine - this.logs[hit.logIndex].numbers[hit.lastLine];
-    }
-
-    /**
      * Returns a hit's rank and host: from its log, or its line, or its own captures.
      * @param {Hit} hit
      */
@@ -2999,11 +2987,6 @@
     apply(asSetup, job);
     restoreSetupWithConsequences(job.hits, beforeSetup);
 
-    const witnesses = job.hits.filter((hit) => hit.isWitness());
-    if (witnesses.every((hit) => isLeftBehind(hit, job))) {
-      for (const hit of witnesses) hit.standing = SURVIVED;
-    }
-
     if (!job.hits.some(isGoodEnding)) {
       for (const hit of job.hits) {
         if (hit.standing === EARLIER) hit.standing = FINAL;
@@ -3154,16 +3137,6 @@
     const canBeLater = effect.follows(setup) || effect.isElsewhereThan(setup);
     const isListed = Boolean(setup.rule.explains?.includes(effect.rule.id));
     return effect.isWitness() && canBeLater && isListed;
-  }
-
-  /**
-   * Tells whether a whole run's worth of work follows a death.
-   * @param {JudgedHit} hit
-   * @param {Job} job
-   */
-  function isLeftBehind(hit, job) {
-    if (hit.kind !== "death" || hit.isFact || hit.progress < job.judging.newRun) return false;
-    return job.observed.linesToEnd(hit.hit) > BUFFERED_LINES;
   }
 
   /**

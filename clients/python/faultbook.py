@@ -92,8 +92,6 @@ NOTICE = 10
 REASON_BEFORE_CRASH = 20
 # The same for a hint, which is weaker evidence.
 HINT_BEFORE_CRASH = 3
-# How many lines of buffered output a dying program may still write after its last message.
-BUFFERED_LINES = 200
 # The most lines between a banner and its reason, or between a complaint and a death.
 NEARBY = 20
 # The number of lines that count as the end of a log.
@@ -550,7 +548,7 @@ class _Judging:
         """Returns the most progress that is measured after a message of this kind."""
         if kind is None or kind == "harmless":
             return 0
-        return self.new_run if kind in ("stop", "death") else min(self.real_progress, self.new_run)
+        return self.new_run if kind == "stop" else min(self.real_progress, self.new_run)
 
 
 class _Section:
@@ -1376,12 +1374,6 @@ class _Observations:
 
     # Many scans never need the next observations, so they are made on request.
 
-    def lines_to_end(self, hit: _Hit) -> int:
-        """Returns how many lines below a hit its log's ending ends."""
-        ending = self.marks[hit.log_index].ending()
-        last_line: int = ending[-1]["line"] if ending else 0
-        return last_line - self.logs[hit.log_index].numbers[hit.last_line]
-
     def place_of(self, hit: _Hit) -> Captures:
         """Returns a hit's `rank` and `host`: from its log, or its line, or its own captures."""
         if hit.log_index == _LOG_OF_FACTS:
@@ -1561,8 +1553,7 @@ def _judged_hits(pack: _Pack, observed: _Observations) -> List[_JudgedHit]:
                 hits.append(_JudgedHit(hit, progress, pack.can_judge))
 
     if pack.can_judge:
-        job = _Job(hits, pack.judging, observed.facts, observed.log_progress, observed.lines_to_end)
-        _decide_standings(job)
+        _decide_standings(_Job(hits, pack.judging, observed.facts, observed.log_progress))
         _assign_strengths(hits)
     job_failed = any(hit.is_witness() for hit in hits)
     return [hit for hit in hits if _is_shown(hit, job_failed)]
@@ -1595,7 +1586,6 @@ class _Job(NamedTuple):
     judging: _Judging
     facts: Json
     log_progress: List[int]
-    lines_to_end: Callable[[_Hit], int]
 
 
 def _decide_standings(job: _Job) -> None:
@@ -1610,11 +1600,6 @@ def _decide_standings(job: _Job) -> None:
     before_setup = [hit.standing for hit in job.hits]
     _apply(_as_setup, job)
     _restore_setup_with_consequences(job.hits, before_setup)
-
-    witnesses = [hit for hit in job.hits if hit.is_witness()]
-    if all(_is_left_behind(hit, job) for hit in witnesses):
-        for hit in witnesses:
-            hit.standing = _SURVIVED
 
     if not any(map(_is_good_ending, job.hits)):
         for hit in job.hits:
@@ -1742,13 +1727,6 @@ def _is_consequence(effect: _JudgedHit, setup: _JudgedHit) -> bool:
     can_be_later = effect.follows(setup) or effect.is_elsewhere_than(setup)
     is_listed = effect.rule["id"] in setup.rule.get("explains", [])
     return effect.is_witness() and can_be_later and is_listed
-
-
-def _is_left_behind(hit: _JudgedHit, job: _Job) -> bool:
-    """Tells whether a whole run's worth of work follows a death."""
-    if hit.kind != "death" or hit.is_fact or hit.progress < job.judging.new_run:
-        return False
-    return job.lines_to_end(hit.hit) > BUFFERED_LINES
 
 
 def _is_good_ending(hit: _JudgedHit) -> bool:

@@ -14,9 +14,6 @@ use crate::pack::format::judging::Judging;
 use crate::pack::format::judging::MessageKind::{Crash, Death, Error, Exit, Hint, Setup, Stop};
 use crate::pack::format::model::priority;
 
-/// How many lines of buffered output a dying program may still write after its last message.
-const BUFFERED_LINES: u64 = 200;
-
 /// What the steps know about the job, beside its hits.
 pub(super) struct Circumstances<'a> {
     pub(super) judging: &'a Judging,
@@ -39,13 +36,6 @@ pub(super) fn decide(hits: &mut [JudgedHit], job: &Circumstances) {
     let before_setup: Vec<Standing> = hits.iter().map(|hit| hit.standing).collect();
     apply(as_setup, hits, job);
     restore_setup_with_consequences(hits, &before_setup);
-
-    let mut witnesses = hits.iter().filter(|hit| hit.is_witness());
-    if witnesses.all(|hit| is_left_behind(hit, job)) {
-        for hit in hits.iter_mut().filter(|hit| hit.is_witness()) {
-            hit.standing = Survived;
-        }
-    }
 
     if !hits.iter().any(is_good_ending) {
         for hit in hits.iter_mut().filter(|hit| hit.standing == Earlier) {
@@ -208,18 +198,6 @@ fn is_consequence(effect: &JudgedHit, setup: &JudgedHit) -> bool {
     effect.is_witness()
         && (effect.follows(setup) || effect.is_elsewhere_than(setup))
         && setup.rule.explains.contains(&effect.rule.id)
-}
-
-/// Whether a whole run's worth of work follows a death, so that it was in an earlier run or in a
-/// step that the job did without.
-fn is_left_behind(hit: &JudgedHit, job: &Circumstances) -> bool {
-    let log = job.logs.get(&hit.position.file);
-    let Some(end) = log.and_then(|log| log.ending.last()) else {
-        return false;
-    };
-    hit.is(Death)
-        && hit.progress >= job.judging.new_run
-        && end.line > hit.evidence.end_line + BUFFERED_LINES
 }
 
 /// Whether a hit says enough about the end of the job to lead the failures before it.

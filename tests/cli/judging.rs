@@ -293,17 +293,15 @@ fn warnings_and_counts_of_failures_are_no_suspects() {
 fn a_failed_run_before_a_long_good_one_is_a_note() {
     let lsf_report = "Exited with exit code 1.\nResource usage summary:\n\
         The output (if any) is above this job summary.\n";
-    for first_run in ["Error: no mesh\nExecution halted\n", lsf_report] {
-        let log = format!("{first_run}{}", work().repeat(4));
-        let report = Sandbox::new().pipe("scan --json -", log).json();
-        assert_eq!(report["verdict"], "no-match");
-        assert_eq!(report["findings"][0]["survived"], true);
-    }
+    let log = format!("{lsf_report}{}", work().repeat(4));
+    let report = Sandbox::new().pipe("scan --json -", log).json();
+    assert_eq!(report["verdict"], "no-match");
+    assert_eq!(report["findings"][0]["survived"], true);
 }
 
 #[test]
-fn output_that_a_dying_program_had_buffered_is_no_later_run() {
-    let log = format!("Fortran runtime error: End of file\n{}", work().repeat(3));
+fn a_death_is_a_failure_however_much_work_follows() {
+    let log = format!("Fortran runtime error: End of file\n{}", work().repeat(9));
     assert_eq!(lead(&log), ("fortran-end-of-file".to_owned(), 1));
 }
 

@@ -87,7 +87,7 @@ impl Judging {
     pub(crate) fn most_progress(&self, kind: Option<MessageKind>) -> u32 {
         match kind {
             None | Some(MessageKind::Harmless) => 0,
-            Some(MessageKind::Stop | MessageKind::Death) => self.new_run,
+            Some(MessageKind::Stop) => self.new_run,
             Some(_) => self.real_progress.min(self.new_run),
         }
     }
