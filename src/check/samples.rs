@@ -133,7 +133,11 @@ fn check_sample(
         (SampleKind::NearMiss, None) => return None,
         (SampleKind::NearMiss, Some(own)) => fired_near_miss(entry, sample, own),
         (SampleKind::Match, None) => silent_sample(entry, sample, !matched.is_empty()),
-        (SampleKind::Match, Some(_)) => outranked(kb, entry, sample, &findings[0])?,
+        (SampleKind::Match, Some(own)) => {
+            // An error that the job went on after is only a note, and competes with no entry.
+            let first = findings.iter().find(|finding| !finding.survived);
+            outranked(kb, entry, sample, first.unwrap_or(own))?
+        }
     };
     // An `only_if_failed` signature needs another entry to say that the job failed. If that can be
     // a built-in entry, an upgrade may change the result, and must not stop a centre's build.

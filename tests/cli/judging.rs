@@ -306,6 +306,20 @@ fn a_death_is_a_failure_however_much_work_follows() {
 }
 
 #[test]
+fn a_program_that_ran_after_a_set_up_error_shows_that_the_job_went_on() {
+    let error = "job.sh: line 4: conda: command not found\n";
+    for (after, verdict) in [
+        ("\nreal\t12m5.865s\nuser\t12m3.082s\n", "no-match"),
+        ("fit.py:9: UserWarning: the grid is coarse\n", "no-match"),
+        ("\nreal\t0m0.002s\nuser\t0m0.001s\n", "cause-found"),
+    ] {
+        let log = format!("{error}{after}");
+        let report = Sandbox::new().pipe("scan --json -", log).json();
+        assert_eq!(report["verdict"], verdict, "{after}");
+    }
+}
+
+#[test]
 fn the_summary_of_a_failed_job_does_not_show_that_it_went_on() {
     let usage = "Cores: 4\n".repeat(7);
     for summary in [
