@@ -130,9 +130,4 @@ impl Scanner {
         }
         (self.explained(observations, &facts), own_hits)
     }
-
-    /// Frees the signatures' regexes, for a caller that runs through every one of a huge pack.
-    pub(crate) fn free_signatures(&mut self) {
-        self.observer.free_signatures();
-    }
 }

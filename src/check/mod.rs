@@ -33,10 +33,10 @@ pub(crate) fn check_for_site(project: &Project) -> Checked {
 }
 
 fn run_checks(project: &Project, purpose: Purpose) -> Checked {
-    let mut scanner = Scanner::new(project.pack());
+    let scanner = Scanner::new(project.pack());
     let mut problems = project.problems.clone();
     references::check(&project.kb, &mut problems);
-    let results = samples::check(&project.kb, &mut scanner, purpose);
+    let results = samples::check(&project.kb, &scanner, purpose);
     problems.extend(results.problems);
     problems.sort();
     Checked {

@@ -15,9 +15,6 @@ use crate::pack_markdown::SampleKind;
 use crate::report::{Finding, Report};
 use crate::scanner::Scanner;
 
-/// Compiled regexes are freed after this many entries, so that memory does not grow with the
-/// knowledge base.
-const ENTRIES_PER_BATCH: usize = 128;
 const LOG_NAME: &str = "sample";
 
 /// Why the samples are scanned.
@@ -37,24 +34,21 @@ pub(super) struct SampleResults {
 }
 
 /// Scans the samples of every entry that can fire.
-pub(super) fn check(kb: &KnowledgeBase, scanner: &mut Scanner, purpose: Purpose) -> SampleResults {
+pub(super) fn check(kb: &KnowledgeBase, scanner: &Scanner, purpose: Purpose) -> SampleResults {
     let live: Vec<&Entry> = kb
         .entries
         .values()
         .filter(|entry| entry.withdrawn.is_none() && entry.signatures_are_whole)
         .collect();
+    let by_entry: Vec<SampleResults> = live
+        .par_iter()
+        .map(|entry| check_entry(kb, entry, scanner, purpose))
+        .collect();
     let mut all = SampleResults::default();
-    for batch in live.chunks(ENTRIES_PER_BATCH) {
-        scanner.free_signatures();
-        let batch_results: Vec<SampleResults> = batch
-            .par_iter()
-            .map(|entry| check_entry(kb, entry, scanner, purpose))
-            .collect();
-        for results in batch_results {
-            all.problems.extend(results.problems);
-            all.cases.extend(results.cases);
-            all.sightings.extend(results.sightings);
-        }
+    for results in by_entry {
+        all.problems.extend(results.problems);
+        all.cases.extend(results.cases);
+        all.sightings.extend(results.sightings);
     }
     all
 }

@@ -2,16 +2,19 @@
 //!
 //! A regex is compiled only when a log first needs it, so a large pack still starts quickly.
 
+use std::sync::{Arc, Mutex};
+
 use super::excerpt::TRACE_REACH;
 use super::labels::LabelFinder;
 use super::lazy::{Broken, Lazy};
+use super::lock::lock;
 use super::marks::{AsideRegexes, JudgingRegexes};
 use super::matcher;
 use super::nfa::Haystack;
 use super::phrase::PhraseIndex;
 use super::places::Place;
 use super::search::Regex;
-use super::slot::SignatureSlot;
+use super::slot::Slots;
 use super::suspects::{self, ClueRegexes};
 use super::translate::{Translator, prefiltered_phrases};
 use super::tuning::TunedPrefilter;
@@ -19,8 +22,9 @@ use crate::pack::Pack;
 use crate::pack::format::judging::{Aside, Judging, LONGEST_ASIDE};
 
 /// Something that the prefilter looks for.
-pub(super) enum Target<'a> {
-    Signature(&'a SignatureSlot),
+pub(super) enum Target {
+    /// The signature with this index among the slots for logs.
+    Signature(usize),
     /// The start of the aside with this index.
     Aside(usize),
     /// The clue with this index, which nominates suspects.
@@ -42,14 +46,13 @@ pub(super) struct Engine {
     pub(super) target_count: usize,
     /// How many lines a block needs on each side of its core.
     pub(super) context: usize,
-    /// The signatures that are matched with facts, and not with logs.
-    pub(super) fact_slots: Vec<SignatureSlot>,
     /// The regexes of each of the pack's clues.
     pub(super) clues: Vec<Lazy<ClueRegexes>>,
     pub(super) translator: Translator,
     /// The number of [`Target::Translations`], if the prefilter looks for any.
     pub(super) translations_target: Option<u32>,
-    slots: Vec<SignatureSlot>,
+    signature_count: usize,
+    slots: Mutex<Arc<Slots>>,
     asides: Vec<Lazy<AsideRegexes>>,
     prefix: Lazy<Regex>,
     judging: Lazy<JudgingRegexes>,
@@ -63,23 +66,15 @@ pub(super) struct Engine {
 
 impl Engine {
     pub(super) fn new(pack: Pack) -> Self {
-        let mut slots = Vec::new();
-        let mut fact_slots = Vec::new();
         let mut phrases_by_target: Vec<&[String]> = Vec::new();
         let mut longest_reach = 0;
-        for (rule_index, rule) in pack.file.rules.iter().enumerate() {
-            for (index, signature) in rule.signatures.iter().enumerate() {
-                slots.push(SignatureSlot::new(rule_index, index));
+        for rule in &pack.file.rules {
+            for signature in &rule.signatures {
                 phrases_by_target.push(&signature.pattern.phrases);
                 longest_reach = longest_reach.max(matcher::reach(signature));
             }
-            for index in 0..rule.facts.len() {
-                fact_slots.push(SignatureSlot::new(
-                    rule_index,
-                    rule.signatures.len() + index,
-                ));
-            }
         }
+        let signature_count = phrases_by_target.len();
         let mut asides = Vec::new();
         for aside in asides_of(&pack) {
             asides.push(Lazy::new());
@@ -106,15 +101,16 @@ impl Engine {
         }
         let target_count = phrases_by_target.len();
         let index = PhraseIndex::new(&phrases_by_target);
+        let slots = Mutex::new(Arc::new(Slots::new(&pack)));
         Self {
             pack,
             prefilter: TunedPrefilter::new(index.phrases),
             unfiltered: index.unfiltered,
             target_count,
             context: (longest_reach + suspects::NEARBY).max(suspects::ENDING) + 1,
-            fact_slots,
             translator: Translator::default(),
             translations_target,
+            signature_count,
             slots,
             asides,
             prefix: Lazy::new(),
@@ -129,21 +125,22 @@ impl Engine {
     }
 
     /// What the prefilter means by this number.
-    pub(super) fn target(&self, number: usize) -> Target<'_> {
-        match number.checked_sub(self.slots.len()) {
-            None => Target::Signature(&self.slots[number]),
+    pub(super) fn target(&self, number: usize) -> Target {
+        match number.checked_sub(self.signature_count) {
+            None => Target::Signature(number),
             Some(index) if index < self.asides.len() => Target::Aside(index),
             Some(_) if self.translations_target == Some(number as u32) => Target::Translations,
             Some(index) => Target::Clue(self.nominating_clues[index - self.asides.len()]),
         }
     }
 
-    /// Frees the signatures' regexes, for a caller that runs through every one of a huge pack.
-    #[cfg(feature = "cli")]
-    pub(super) fn free_signatures(&mut self) {
-        for slot in &mut self.slots {
-            *slot = SignatureSlot::new(slot.id.rule, slot.id.signature);
+    /// The slots for a job that is starting. Full ones are freed when their last job ends.
+    pub(super) fn slots(&self) -> Arc<Slots> {
+        let mut slots = lock(&self.slots);
+        if slots.are_full() {
+            *slots = Arc::new(Slots::new(&self.pack));
         }
+        Arc::clone(&slots)
     }
 
     /// The regex that matches any one of the pack's prefixes at the start of a text.

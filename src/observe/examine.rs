@@ -19,6 +19,7 @@ use super::normalise::Lines;
 use super::observations::{LogSummary, Observations};
 use super::position::Position;
 use super::shortlist::ListedSuspect;
+use super::slot::Slots;
 use super::suspects::{ClueLines, Scorer};
 use super::timeline::{ENDING_LINES, Stretch};
 use crate::pack::format::judging::{Judging, MessageKind};
@@ -31,6 +32,7 @@ const TAIL_LINES: usize = 6;
 /// Adds what a block's core shows to `observations`.
 pub(super) fn examine(
     engine: &Engine,
+    slots: &Slots,
     baseline: BaselineUse,
     log: &LogInfo,
     block: &Block,
@@ -58,7 +60,7 @@ pub(super) fn examine(
         excerpts: Excerpts::default(),
         observations,
     };
-    let (mut hits, clue_lines) = examination.search(&candidates);
+    let (mut hits, clue_lines) = examination.search(slots, &candidates);
     examination.count(&hits);
     examination.use_baseline(&mut hits);
     examination.score_suspects(&hits, &clue_lines);
@@ -81,17 +83,21 @@ struct Examination<'a> {
 
 impl<'a> Examination<'a> {
     /// Marks the block's lines. Returns the hits that count, and the lines that may have each clue.
-    fn search<'c>(&mut self, candidates: &'c Candidates) -> (Vec<Hit<'a>>, Vec<ClueLines<'c>>) {
+    fn search<'c>(
+        &mut self,
+        slots: &'a Slots,
+        candidates: &'c Candidates,
+    ) -> (Vec<Hit<'a>>, Vec<ClueLines<'c>>) {
         let engine = self.engine;
         let broken = &mut self.observations.broken_rules;
         let mut hits = Vec::new();
         let mut clue_lines = Vec::new();
         for (&target, candidate_lines) in candidates {
             match engine.target(target as usize) {
-                Target::Signature(slot) => {
+                Target::Signature(index) => {
                     hits.extend(find_hits(
                         &engine.pack,
-                        slot,
+                        &slots.for_logs[index],
                         candidate_lines,
                         &mut self.lines,
                         broken,

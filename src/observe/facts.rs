@@ -10,7 +10,7 @@ use crate::report::Evidence;
 
 /// Adds a hit for each signature that matches its fact. The facts must be normalised.
 pub(super) fn observe_facts(engine: &Engine, facts: &Facts, observations: &mut Observations) {
-    for slot in &engine.fact_slots {
+    for slot in &engine.slots().for_facts {
         let (_, signature) = slot.id.look_up(&engine.pack);
         let Some(text) = signature.fact.as_ref().and_then(|name| facts.text_of(name)) else {
             continue;

@@ -80,9 +80,4 @@ impl Observer {
     pub(crate) fn bytes_read(&self) -> u64 {
         self.bytes_read.load(std::sync::atomic::Ordering::Relaxed)
     }
-
-    /// Frees the signatures' regexes.
-    pub(crate) fn free_signatures(&mut self) {
-        self.engine.free_signatures();
-    }
 }

@@ -1,7 +1,10 @@
 //! Tests of what is observed, without the judge.
 
+use std::sync::Arc;
+
 use serde_json::json;
 
+use super::engine::Engine;
 use super::observations::Observations;
 use super::observer::Observer;
 use super::signature_id::SignatureId;
@@ -106,4 +109,20 @@ fn no_hit_is_lost_or_invented_when_the_shapes_are_forgotten() {
         log += &format!("{binary}\nsignal 9\nsignal x\nsignal x\n");
     }
     assert_eq!(count_hits("signal [0-9]", ">", &log), 3000);
+}
+
+#[test]
+fn compiled_signatures_are_freed_between_jobs_when_they_are_many() {
+    let rules: Vec<_> = (0..300)
+        .map(|n| rule(&format!("word{n}"), "cause", 60))
+        .collect();
+    let engine = Engine::new(pack(&rules));
+    let first = engine.slots();
+    for (count, slot) in first.for_logs.iter().enumerate() {
+        assert_eq!(Arc::ptr_eq(&first, &engine.slots()), count <= 250);
+        assert!(
+            slot.compiled(&engine.pack, &mut Default::default())
+                .is_some()
+        );
+    }
 }

@@ -19,11 +19,13 @@ use super::log_info::LogInfo;
 use super::memory::Memory;
 use super::normalise::Lines;
 use super::observations::Observations;
+use super::slot::Slots;
 use crate::input::{Log, LogText, Texts};
 
 /// What the threads that read one job's logs have in common.
 pub(super) struct Workers<'a, 'log> {
     engine: &'a Engine,
+    slots: Arc<Slots>,
     baseline: BaselineUse<'a>,
     block_size: usize,
     bytes_read: &'a AtomicU64,
@@ -56,6 +58,7 @@ impl<'a, 'log> Workers<'a, 'log> {
         let other_logs = logs.len().saturating_sub(1);
         let workers = Self {
             engine,
+            slots: engine.slots(),
             baseline,
             block_size,
             bytes_read,
@@ -104,6 +107,7 @@ impl<'a, 'log> Workers<'a, 'log> {
             }
             examine(
                 self.engine,
+                &self.slots,
                 self.baseline,
                 &open.info,
                 &block,
@@ -193,7 +197,15 @@ impl<'a, 'log> Workers<'a, 'log> {
     ) {
         // The reader is locked only while a block is read, and not while it is examined.
         while self.read(&mut lock(&open.reader), block) {
-            examine(self.engine, self.baseline, &open.info, block, memory, seen);
+            examine(
+                self.engine,
+                &self.slots,
+                self.baseline,
+                &open.info,
+                block,
+                memory,
+                seen,
+            );
         }
         lock(&self.being_read).retain(|other| !Arc::ptr_eq(other, open));
         if let Some(error) = lock(&open.reader).error.take() {
