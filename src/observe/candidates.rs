@@ -7,12 +7,13 @@ use std::ops::Range;
 
 use super::block::Block;
 use super::engine::Engine;
+use super::line_ranges::LineRanges;
 use super::phrase::{LastBytes, Wrapping, last_byte_of};
-use super::prefilter::PhraseSighting;
+use super::prefilter::{PhraseSighting, Prefilter};
 use super::shapes::Shapes;
 
-/// For each target that has any, the lines that may hold a part of its match, in ascending order.
-pub(super) type Candidates = BTreeMap<u32, Vec<usize>>;
+/// For each target that has any, the lines that may hold a part of its match.
+pub(super) type Candidates = BTreeMap<u32, LineRanges>;
 
 /// The phrases that each known shape may have.
 #[derive(Default)]
@@ -21,7 +22,7 @@ pub(super) struct KnownSightings {
     all: Vec<(PhraseSighting, LastBytes)>,
     by_shape: Vec<ShapeSummary>,
     /// For each target, its lines in the block at hand. All are empty between two blocks.
-    lines_by_target: Vec<Vec<usize>>,
+    lines_by_target: Vec<LineRanges>,
 }
 
 /// What is needed to pass over most lines of a shape at once.
@@ -34,15 +35,15 @@ struct ShapeSummary {
 }
 
 impl KnownSightings {
-    /// The candidates in the block that `shapes` read last.
+    /// The candidates in the block that `shapes` read last. All its shapes must have been searched.
     pub(super) fn candidates(
         &mut self,
         engine: &Engine,
         block: &Block,
         shapes: &Shapes,
     ) -> Candidates {
-        self.search_new_shapes(engine, shapes);
-        self.lines_by_target.resize(engine.target_count, Vec::new());
+        self.lines_by_target
+            .resize_with(engine.target_count, LineRanges::default);
         let mut targets = Vec::new();
         let mut next_last_byte = LastBytes::MAX;
         for (line, &shape) in shapes.of_line.iter().enumerate() {
@@ -66,12 +67,10 @@ impl KnownSightings {
                 }
                 for &target in &phrase.targets {
                     let lines = &mut self.lines_by_target[target as usize];
-                    match lines.last() {
-                        Some(&last) if last == line => continue,
-                        Some(_) => {}
-                        None => targets.push(target),
+                    if lines.0.is_empty() {
+                        targets.push(target);
                     }
-                    lines.push(line);
+                    lines.push(line..line + 1);
                 }
             }
         }
@@ -82,14 +81,24 @@ impl KnownSightings {
             candidates.insert(target, lines);
         }
         for &target in &engine.unfiltered {
-            candidates.insert(target, (0..block.lines.len()).collect());
+            let mut all_lines = LineRanges::default();
+            all_lines.push(0..block.lines.len());
+            candidates.insert(target, all_lines);
         }
         candidates
     }
 
     /// Runs the prefilter on the shapes that it has not seen.
-    fn search_new_shapes(&mut self, engine: &Engine, shapes: &Shapes) {
+    pub(super) fn search_new_shapes(
+        &mut self,
+        engine: &Engine,
+        prefilter: &Prefilter,
+        shapes: &Shapes,
+    ) {
         let first_new = self.by_shape.len();
+        if first_new == shapes.known.lines.len() {
+            return;
+        }
         for shape in first_new..shapes.known.lines.len() {
             self.by_shape.push(ShapeSummary {
                 sightings: 0..0,
@@ -97,7 +106,9 @@ impl KnownSightings {
                 last_byte: last_byte_of(shapes.known.raw(shape)),
             });
         }
-        for sighting in engine.prefilter.search(&shapes.known, first_new) {
+        let (sightings, comparisons) = prefilter.search(&shapes.known, first_new);
+        engine.prefilter.count(comparisons, shapes.known.bytes());
+        for sighting in sightings {
             let phrase = &engine.prefilter.phrases[sighting.phrase as usize];
             let last_bytes_above = phrase.last_bytes_above(&sighting.wrapping);
             let summary = &mut self.by_shape[sighting.line as usize];

@@ -105,12 +105,12 @@ impl<'a> Examination<'a> {
                 }
                 Target::Aside(index) => {
                     if let Some(regexes) = engine.aside(index, broken) {
-                        for &line in candidate_lines {
+                        for line in candidate_lines.lines() {
                             self.marks.add_aside(index, regexes, line, &mut self.lines);
                         }
                     }
                 }
-                Target::Clue(index) => clue_lines.push((index, candidate_lines.as_slice())),
+                Target::Clue(index) => clue_lines.push((index, candidate_lines)),
                 Target::Translations => {}
             }
         }
@@ -385,7 +385,8 @@ fn translate(
     observations: &mut Observations,
 ) -> Option<Block> {
     let target = engine.translations_target;
-    let lines = target.and_then(|target| candidates.get(&target).cloned());
+    let found = target.and_then(|target| candidates.get(&target));
+    let lines = found.map(|found| found.lines().collect());
     let translations = &engine.pack.file.translations;
     let broken = &mut observations.broken_rules;
     engine

@@ -1,5 +1,7 @@
 //! Finds the rank and the host that a line, or a file's name, is labelled with.
 
+use std::sync::OnceLock;
+
 use super::nfa::Haystack;
 use super::normalise::Lines;
 use super::places::{Labels, Place};
@@ -11,21 +13,19 @@ use crate::pack::format::model::Pattern;
 pub(super) struct LabelFinder {
     patterns: Vec<(Pattern, Regex)>,
     /// It tells in one pass which of the patterns are worth trying.
-    relaxed: Option<RelaxedSet>,
+    relaxed: OnceLock<Option<RelaxedSet>>,
 }
 
 impl LabelFinder {
     pub(super) fn new(patterns: &[Pattern]) -> Result<Self, String> {
         let mut compiled = Vec::new();
-        let mut regexes = Vec::new();
         for pattern in patterns {
             let regex = Regex::new(&pattern.regex, Haystack::OneLine)?;
             compiled.push((pattern.clone(), regex));
-            regexes.push(pattern.regex.clone());
         }
         Ok(Self {
             patterns: compiled,
-            relaxed: RelaxedSet::new(&regexes),
+            relaxed: OnceLock::new(),
         })
     }
 
@@ -38,7 +38,14 @@ impl LabelFinder {
 
     /// Does the same for a line of a block.
     pub(super) fn learn_from_line(&self, place: &mut Place, line: usize, lines: &mut Lines) {
-        let Some(relaxed) = &self.relaxed else {
+        let relaxed = self.relaxed.get_or_init(|| {
+            let regexes = self
+                .patterns
+                .iter()
+                .map(|(pattern, _)| pattern.regex.clone());
+            RelaxedSet::new(&regexes.collect::<Vec<_>>())
+        });
+        let Some(relaxed) = relaxed else {
             return self.learn_from_text(place, lines.get(line));
         };
         let possible = lines.answer(relaxed.question, line, |lines| {

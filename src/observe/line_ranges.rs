@@ -26,25 +26,17 @@ impl LineRanges {
 
     /// Keeps the ranges that start in one of `others`.
     pub(super) fn keep_starting_in(&mut self, others: &Self) {
-        self.0.retain(|range| {
-            let first_possible = others.0.partition_point(|other| other.end <= range.start);
-            let other = others.0.get(first_possible);
-            other.is_some_and(|other| other.contains(&range.start))
-        });
+        self.0.retain(|range| others.contains(range.start));
+    }
+
+    pub(super) fn contains(&self, line: usize) -> bool {
+        let first_possible = self.0.partition_point(|range| range.end <= line);
+        self.0
+            .get(first_possible)
+            .is_some_and(|range| range.contains(&line))
     }
 
     pub(super) fn lines(&self) -> impl Iterator<Item = usize> {
         self.0.iter().cloned().flatten()
-    }
-}
-
-impl FromIterator<usize> for LineRanges {
-    /// Collects lines that are in ascending order.
-    fn from_iter<T: IntoIterator<Item = usize>>(lines: T) -> Self {
-        let mut ranges = Self::default();
-        for line in lines {
-            ranges.push(line..line + 1);
-        }
-        ranges
     }
 }

@@ -29,30 +29,17 @@ fn span(signature: &Signature) -> usize {
     signature.pattern.span.min(LONGEST_SPAN)
 }
 
-/// A signature's hits, in order. `candidates` are the lines that may have its phrase, in order.
+/// A signature's hits, in order. `candidates` are the lines that may have its phrase.
 pub(super) fn find_hits<'a>(
     pack: &'a Pack,
     slot: &'a SignatureSlot,
-    candidates: &[usize],
+    candidates: &LineRanges,
     lines: &mut Lines,
     broken: &mut Broken,
 ) -> Vec<Hit<'a>> {
     let (_, signature) = slot.id.look_up(pack);
-    let candidate_ranges: LineRanges = candidates.iter().copied().collect();
-    let mut starts = candidate_ranges.widened(span(signature), 0, lines.len());
-    let mut start_test = None;
-    if lines.mostly_repeat() {
-        start_test = slot.start_test(signature, candidates.len());
-    }
-    match start_test {
-        Some(test) => {
-            let possible = starts
-                .lines()
-                .filter(|&line| start_in(line, test, lines) != Start::None);
-            starts = possible.collect();
-        }
-        None => keep_near_whole_phrase(&mut starts, signature, lines.block),
-    }
+    let mut starts = candidates.widened(span(signature), 0, lines.len());
+    keep_near_whole_phrase(&mut starts, signature, lines.block);
     keep_near_words(&mut starts, span(signature), signature, lines.block);
     // These tests come first, so that a regex is compiled only when it may match.
     if starts.0.is_empty() {
@@ -61,16 +48,15 @@ pub(super) fn find_hits<'a>(
     let Some(compiled) = slot.compiled(pack, broken) else {
         return Vec::new();
     };
+    let mut start_test = None;
+    if lines.mostly_repeat() {
+        start_test = slot.start_test(signature, candidates.lines().count());
+    }
     let matches = match start_test {
         Some(test) => search_line_by_line(compiled, &starts, test, lines),
         None => search_passages(compiled, &starts, lines),
     };
     meeting_conditions(matches, compiled, lines)
-}
-
-/// Which matches can start in a line of the block.
-fn start_in(line: usize, test: &StartTest, lines: &mut Lines) -> Start {
-    lines.answer(test.question(), line, |lines| test.of(lines.get(line)))
 }
 
 /// Removes the starts that are not near all the words of a phrase with holes.
@@ -126,20 +112,26 @@ fn search_line_by_line<'a>(
 ) -> Vec<Hit<'a>> {
     let regex = &compiled.regexes.main;
     let mut matches = Vec::new();
+    let mut running_on = LineRanges::default();
     for line in starts.lines() {
-        if start_in(line, test, lines) == Start::Inside {
-            let found = lines.answer(regex.question, line, |lines| {
-                matches_in(regex, lines.get(line))
-            });
-            for columns in found.iter() {
-                matches.push(compiled.hit(line, line, columns.clone()));
+        match lines.answer(test.question(), line, |lines| test.of(lines.get(line))) {
+            Start::None => {}
+            Start::RunningOn => running_on.push(line..line + 1),
+            Start::Inside => {
+                let found = lines.answer(regex.question, line, |lines| {
+                    matches_in(regex, lines.get(line))
+                });
+                for columns in found.iter() {
+                    matches.push(compiled.hit(line, line, columns.clone()));
+                }
             }
-        } else {
-            let mut found = Vec::new();
-            let end = lines.len().min(line + 1 + span(compiled.signature));
-            search_passage(compiled, line..end, lines, &mut found);
-            matches.extend(found.into_iter().filter(|hit| hit.first_line == line));
         }
+    }
+    let mut longer = search_passages(compiled, &running_on, lines);
+    longer.retain(|hit| running_on.contains(hit.first_line));
+    if !longer.is_empty() {
+        matches.append(&mut longer);
+        matches.sort_by_key(|hit| hit.first_line);
     }
     matches
 }

@@ -2,10 +2,13 @@
 //!
 //! The result of a scan never depends on it.
 
+use std::sync::Arc;
+
 use super::answers::Answers;
 use super::block::Block;
 use super::candidates::{Candidates, KnownSightings};
 use super::engine::Engine;
+use super::prefilter::Prefilter;
 use super::shapes::Shapes;
 
 /// Everything is forgotten when the shapes have this many bytes, or a list has this many items.
@@ -19,6 +22,8 @@ pub(super) struct Memory {
     pub(super) shapes: Shapes,
     pub(super) answers: Answers,
     sightings: KnownSightings,
+    /// The prefilter that found all the sightings.
+    prefilter: Option<Arc<Prefilter>>,
 }
 
 impl Memory {
@@ -26,12 +31,19 @@ impl Memory {
     pub(super) fn read(&mut self, engine: &Engine, block: &Block) -> Candidates {
         let known = &self.shapes.known;
         let longest_list = known.lines.len().max(self.sightings.len());
-        if known.length > MOST_SHAPE_BYTES || longest_list > MOST_ITEMS {
+        // Two prefilters can seek a phrase by different words. If each had searched one line of a
+        // wrapped message, both could have missed it.
+        let prefilter = engine.prefilter.current();
+        let earlier = self.prefilter.replace(Arc::clone(&prefilter));
+        let is_rebuilt = earlier.is_some_and(|earlier| !Arc::ptr_eq(&earlier, &prefilter));
+        if is_rebuilt || known.length > MOST_SHAPE_BYTES || longest_list > MOST_ITEMS {
             self.shapes.clear();
             self.sightings.clear();
             self.answers = Answers::default();
         }
         self.shapes.read(block);
+        self.sightings
+            .search_new_shapes(engine, &prefilter, &self.shapes);
         self.sightings.candidates(engine, block, &self.shapes)
     }
 }

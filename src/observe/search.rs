@@ -22,12 +22,14 @@ use super::relax::RelaxedSet;
 
 /// A regex gets the fast engine after this many bytes, which cost about as much as building it.
 const BYTES_BEFORE_FAST: usize = 8 << 10;
+/// Starting a slow search costs about as much as this many bytes.
+const BYTES_PER_SEARCH: usize = 8;
 /// The slow engine is about this many times faster if it can skip to a first word.
 const FIRST_WORD_GAIN: usize = 8;
 
 /// One compiled regex.
 pub(crate) struct Regex {
-    /// Whether it matches a line.
+    /// What it finds in a line. Each regex is run either on whole lines or on their content.
     pub(super) question: Question,
     patterns: Vec<String>,
     haystack: Haystack,
@@ -160,6 +162,7 @@ impl Regex {
         if self.slow.get_config().get_prefilter().is_some() {
             length /= FIRST_WORD_GAIN;
         }
+        length += BYTES_PER_SEARCH;
         if self.bytes_searched.fetch_add(length, Ordering::Relaxed) + length > BYTES_BEFORE_FAST {
             return None;
         }

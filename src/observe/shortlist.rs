@@ -37,19 +37,19 @@ impl Shortlist {
 
     /// Whether a line is good enough to be worth building a [`ListedSuspect`] for.
     pub(super) fn has_room_for(&self, score: i32, position: Position, content: &str) -> bool {
-        // The line must beat the suspect with its own shape, or else the last of a full list.
+        // The line must beat the suspect that is its twin, or else the last of a full list.
         for (index, listed) in self.0.iter().enumerate() {
-            if index == MOST_SUSPECTS - 1 || have_same_shape(&listed.content, content) {
+            if index == MOST_SUSPECTS - 1 || are_twins(&listed.content, content) {
                 return (Reverse(score), position) < listed.order();
             }
         }
         true
     }
 
-    /// Adds a suspect if it is among the best. Of two with the same shape, the better one stays.
+    /// Adds a suspect if it is among the best. Of two twins, the better one stays.
     pub(crate) fn insert(&mut self, new: ListedSuspect) {
         let mut listed = self.0.iter_mut();
-        match listed.find(|listed| have_same_shape(&listed.content, &new.content)) {
+        match listed.find(|listed| are_twins(&listed.content, &new.content)) {
             Some(twin) if new.order() < twin.order() => *twin = new,
             Some(_) => return,
             None => self.0.push(new),
@@ -79,7 +79,7 @@ impl Shortlist {
 }
 
 /// Whether two lines differ only in their digits. Such lines count as the same message.
-fn have_same_shape(first: &str, second: &str) -> bool {
+fn are_twins(first: &str, second: &str) -> bool {
     let first = first.bytes().filter(|byte| !byte.is_ascii_digit());
     first.eq(second.bytes().filter(|byte| !byte.is_ascii_digit()))
 }

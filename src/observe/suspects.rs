@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use super::block::Block;
 use super::lazy::{Broken, Lazy};
+use super::line_ranges::LineRanges;
 use super::nfa::Haystack;
 use super::normalise::Lines;
 use super::search::Regex;
@@ -36,7 +37,7 @@ impl ClueRegexes {
 }
 
 /// The index of a clue, and the lines that may have its phrase.
-pub(super) type ClueLines<'a> = (usize, &'a [usize]);
+pub(super) type ClueLines<'a> = (usize, &'a LineRanges);
 
 /// The parts of a nominated line's score that are known before it is scored.
 #[derive(Default)]
@@ -74,7 +75,7 @@ impl<'a> Scorer<'a> {
         let mut nominations = Nominations::new();
         for &(clue, candidate_lines) in candidates {
             let may_be_banner = self.may_find_banners(clue);
-            for &line in candidate_lines {
+            for line in candidate_lines.lines() {
                 // A line that cannot be a suspect matters only as a banner.
                 if (is_eligible(line) || may_be_banner) && self.has_clue(line, clue, lines) {
                     let wording = &mut nominations.entry(line).or_default().wording;

@@ -126,3 +126,20 @@ fn compiled_signatures_are_freed_between_jobs_when_they_are_many() {
         );
     }
 }
+
+#[test]
+fn a_wrapped_message_is_found_after_the_prefilter_has_changed_its_keyword() {
+    let mut wrapped = rule("wrapped", "cause", 60);
+    wrapped["signatures"][0]["regex"] = json!(r"quirky\sspecification");
+    wrapped["signatures"][0]["phrases"] = json!(["quirky specification"]);
+    wrapped["signatures"][0]["span"] = json!(1);
+    let mut observer = Observer::new(pack(&[wrapped]));
+    observer.block_size = 1000;
+    // The first line is searched for "specification", which then turns out to be common.
+    let mut log = "quirky\n".to_owned();
+    for number in 0..500 {
+        log += &format!("specification {number:09b}\n").replace('1', "a");
+    }
+    log += "quirky\nspecification\n";
+    assert_eq!(observe(&observer, &log).signatures.len(), 1);
+}

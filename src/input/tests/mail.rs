@@ -148,3 +148,10 @@ fn a_body_that_was_decoded_under_its_old_header_is_still_read() {
     );
     assert!(error_of(&written).contains("damaged"));
 }
+
+#[test]
+fn an_empty_plain_text_does_not_hide_its_alternative() {
+    let parts = "--b\n\n\n--b\nContent-Type: text/html\n\n<p>Killed</p>\n--b--\n";
+    let bytes = mail("Content-Type: multipart/alternative; boundary=b", parts);
+    assert_eq!(last_lines(&bytes), ["log Killed"]);
+}

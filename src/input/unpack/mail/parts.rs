@@ -194,6 +194,13 @@ impl<'a> MailReader<'a> {
         if let ("text", _) = media_type {
             content = content.and_then(|bytes| plain_text(&fields, bytes, &self.allowance));
         }
+        if is_shown {
+            // An empty text must not stand for its alternative in HTML.
+            content = match content.and_then(|text| peek(text, PREAMBLE_BYTES)) {
+                Ok((start, _)) if is_whole_and_blank(&start) => return Ok(None),
+                peeked => peeked.map(|(_, text)| text),
+            };
+        }
         self.text_count += usize::from(is_shown);
         if is_shown && let Some(introduction) = self.introduction.take() {
             let text = content.unwrap_or_else(|error| Box::new(FailingReader(Some(error))));
@@ -244,6 +251,11 @@ impl<'a> MailReader<'a> {
         });
         Ok(None)
     }
+}
+
+/// Whether the first [`PREAMBLE_BYTES`] of a text are all of it, and say nothing.
+fn is_whole_and_blank(start: &[u8]) -> bool {
+    start.len() < PREAMBLE_BYTES && start.trim_ascii().is_empty()
 }
 
 /// Returns a part's type and subtype, in lower case.
