@@ -136,7 +136,7 @@ fn a_wrapped_message_is_found_after_the_prefilter_has_changed_its_keyword() {
     let mut observer = Observer::new(pack(&[wrapped]));
     observer.block_size = 1000;
     // The first line is searched for "specification", which then turns out to be common.
-    let mut log = "quirky\n".to_owned();
+    let mut log = "quirky\nline\n".to_owned();
     for number in 0..500 {
         log += &format!("specification {number:09b}\n").replace('1', "a");
     }
