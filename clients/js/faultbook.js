@@ -107,6 +107,8 @@
   const CONTEXT_VERSION = 1;
   /** The most digits in a number. Sums of such numbers cannot overflow. */
   const MOST_DIGITS = 9;
+  /** How often the last line of output must repeat for a remark. */
+  const FEWEST_REPEATS = 100;
   /** The fewest seconds that a bar must have run and have left, for its estimate to be given. */
   const SHORTEST_ESTIMATE = 10;
   /** The fewest seconds that a bar must have run to be taken for the whole job. */
@@ -354,6 +356,7 @@
     labels: ["string"],
     tails: ["string"],
     needless: ["string"],
+    advice: [{ when: { "*": "string" }, action: "string" }],
     wraps: [{ upper: "string", lower: "string" }],
     commands: { addresses: "string", symbol: "string", core: "string" },
     dialects: [DIALECT_SHAPE],
@@ -4404,6 +4407,41 @@
       return undefined;
     }
 
+    /**
+     * Returns where the lead's error was raised, from the best part that ends with it.
+     * @returns {Record<string, string> | undefined}
+     */
+    origin() {
+      for (const { trace, part } of this.parts) {
+        if (part.errorLine === undefined || part.mixed || !this.isShown(part.errorLine)) continue;
+        const frames = this.frames(trace, part);
+        const [last] = frames;
+        if (!last) return undefined;
+        const own = frames.findIndex((frame) => frame.owner === "user");
+        const called = frames.slice(0, Math.max(own, 0)).filter((frame) => frame.library);
+        const { file = "", line = "" } = last.printed.fields;
+        return {
+          error: this.site.log.content(part.errorLine),
+          source: this.sourceOf(frames[own]),
+          library: called.pop()?.library ?? "",
+          last_owner: own === 0 ? "user" : "library",
+          last_library: last.library ?? "",
+          last_path: file,
+          last_file: file.slice(file.lastIndexOf("/") + 1),
+          last_line: line,
+          last_function: last.function,
+          last_source: this.sourceOf(last),
+        };
+      }
+      return undefined;
+    }
+
+    /** @param {OwnedFrame | undefined} frame */
+    sourceOf(frame) {
+      const line = frame?.printed.sourceLine;
+      return line === undefined ? "" : this.site.log.content(line);
+    }
+
     /** Returns the traces that can belong to the message, best first. */
     candidates() {
       const near = this.reading.traces.filter((trace) => this.belongs(trace));
@@ -4591,6 +4629,28 @@
   }
 
   /**
+   * Returns the action of the first advice that applies, or else the finding's own.
+   * @param {Traces} rules
+   * @param {{id: string, action: string}} finding
+   * @param {Record<string, string>} origin
+   */
+  function advisedAction(rules, { id, action }, origin) {
+    const gist = action.includes(". ") ? action.slice(0, action.indexOf(". ") + 1) : action;
+    const values = { ...origin, entry: id, action, gist };
+    const plain = Object.entries(values).filter(([, value]) => PLAIN_WORD.test(value));
+    const safe = { ...Object.fromEntries(plain), action, gist };
+    for (const advice of rules.spec.advice ?? []) {
+      const applies = Object.entries(advice.when ?? {}).every(([name, regex]) => {
+        const value = ownField(values, name);
+        return value !== undefined && rules.groups([regex], value);
+      });
+      const filled = applies ? fillHoles(advice.action ?? "", safe) : undefined;
+      if (filled !== undefined) return filled;
+    }
+    return action;
+  }
+
+  /**
    * Adds what the first site with a usable trace shows, and the lead's whole message.
    * @param {Traces} rules
    * @param {TraceSite[]} sites
@@ -4602,6 +4662,8 @@
       const whole = site.kind === "lead" ? reading.wholeMessage(site.message) : undefined;
       if (whole !== undefined) report.findings[0].evidence[0].whole = whole;
       const chooser = new Chooser(reading, site);
+      const origin = chooser.origin();
+      if (origin) report.findings[0].action = advisedAction(rules, report.findings[0], origin);
       const location = chooser.location();
       if (location) report.where = location;
       if (location?.line) {
@@ -4862,15 +4924,36 @@
   }
 
   /**
+   * Says so if the output ends with one line, printed over and over.
+   * @param {ContextRules} rules
+   * @param {ContextLine[]} lines
+   * @returns {Remark[]}
+   */
+  function repeatedLine(rules, lines) {
+    const output = lines.filter(({ text }) => !rules.find("not_output", text)).reverse();
+    const other = output.findIndex(({ text }) => text !== output[0].text);
+    const count = other < 0 ? output.length : other;
+    if (count < FEWEST_REPEATS) return [];
+    return [{ name: "repeated", values: { line: output[0].number, count } }];
+  }
+
+  /**
    * Fills in the sentence of a remark's name. Returns nothing if it or a value is missing.
    * @param {Record<string, string> | undefined} sentences
    * @param {Remark} remark
-   * @returns {string | undefined}
    */
   function fillRemark(sentences, { name, values }) {
+    return fillHoles(ownField(sentences ?? {}, name), values);
+  }
+
+  /**
+   * Fills in a sentence's holes. Returns nothing if the sentence or a value is missing.
+   * @param {string | undefined} template
+   * @param {Json} values
+   * @returns {string | undefined}
+   */
+  function fillHoles(template, values) {
     let isComplete = true;
-    /** @type {string | undefined} */
-    const template = ownField(sentences ?? {}, name);
     const filled = template?.replace(HOLE, (hole) => {
       const value = ownField(values, hole.slice(1, -1));
       if (value === undefined) isComplete = false;
@@ -4898,7 +4981,12 @@
     const progress = aboutProgress(rules, lines);
     const remarks =
       lead.kind === "stop"
-        ? [...earlierError(fired), ...progress, ...aboutTimes(rules, lines)]
+        ? [
+            ...earlierError(fired),
+            ...repeatedLine(rules, lines.slice(0, -1)),
+            ...progress,
+            ...aboutTimes(rules, lines),
+          ]
         : progress.filter(({ name }) => !rules.spec.stop_only?.includes(name));
     const moreTime = report.retry === "more-time" ? rules.spec.more_time : undefined;
     const context = [];

@@ -120,6 +120,8 @@ MOST_ADDRESSES = 20
 CONTEXT_VERSION = 1
 # The most digits in a number. Sums of such numbers cannot overflow.
 MOST_DIGITS = 9
+# How often the last line of output must repeat for a remark.
+FEWEST_REPEATS = 100
 # The fewest seconds that a bar must have run and have left, for its estimate to be given.
 SHORTEST_ESTIMATE = 10
 # The fewest seconds that a bar must have run to be taken for the whole job.
@@ -276,6 +278,7 @@ _TRACES_SHAPE: Json = {
     "labels": [str],
     "tails": [str],
     "needless": [str],
+    "advice": [{"when": {"*": str}, "action": str}],
     "wraps": [{"upper": str, "lower": str}],
     "commands": {"addresses": str, "symbol": str, "core": str},
     "dialects": [_DIALECT_SHAPE],
@@ -2783,6 +2786,36 @@ class _Chooser:
                 return command
         return None
 
+    def origin(self) -> Optional[Dict[str, str]]:
+        """Returns where the lead's error was raised, from the best part that ends with it."""
+        for trace, part in self._parts:
+            if part.error_line is not None and not part.mixed and self._is_shown(part.error_line):
+                frames = self._frames(trace, part)
+                return self._origin_in(frames, part.error_line) if frames else None
+        return None
+
+    def _origin_in(self, frames: List[_OwnedFrame], error_line: int) -> Dict[str, str]:
+        last = frames[0]
+        own = next((index for index, frame in enumerate(frames) if frame.owner == "user"), None)
+        libraries = [frame.library for frame in frames[: own or 0] if frame.library]
+        path = last.printed.field("file")
+        return {
+            "error": self._site.log.content(error_line),
+            "source": "" if own is None else self._source_of(frames[own]),
+            "library": libraries[-1] if libraries else "",
+            "last_owner": "user" if own == 0 else "library",
+            "last_library": last.library,
+            "last_path": path,
+            "last_file": path.rpartition("/")[2],
+            "last_line": last.printed.field("line"),
+            "last_function": last.function,
+            "last_source": self._source_of(last),
+        }
+
+    def _source_of(self, frame: _OwnedFrame) -> str:
+        line = frame.printed.source_line
+        return "" if line is None else self._site.log.content(line)
+
     def _candidates(self) -> List[_Trace]:
         """Returns the traces that can belong to the message, best first."""
         near = sorted(filter(self._belongs, self._reading.traces), key=self._distance)
@@ -2921,6 +2954,22 @@ def _trace_sites(
     return sites + _tail_sites(rules, observed.logs)
 
 
+def _advised_action(rules: _Traces, finding: Json, origin: Dict[str, str]) -> str:
+    """Returns the action of the first advice that applies, or else the finding's own."""
+    action: str = finding["action"]
+    gist = action.partition(". ")[0] + "." if ". " in action else action
+    values = {**origin, "entry": finding["id"], "action": action, "gist": gist}
+    safe = {name: value for name, value in values.items() if _PLAIN_WORD.fullmatch(value)}
+    safe.update(action=action, gist=gist)
+    for advice in rules.spec.get("advice", []):
+        tests = advice.get("when", {}).items()
+        if all(name in values and rules.any_matches([test], values[name]) for name, test in tests):
+            filled = _fill_holes(advice.get("action", ""), safe)
+            if filled is not None:
+                return filled
+    return action
+
+
 def _add_where(rules: _Traces, sites: List[_TraceSite], report: Json) -> None:
     """Adds what the first site with a usable trace shows, and the lead's whole message."""
     for site in sites:
@@ -2929,6 +2978,10 @@ def _add_where(rules: _Traces, sites: List[_TraceSite], report: Json) -> None:
         if whole is not None:
             report["findings"][0]["evidence"][0]["whole"] = whole
         chooser = _Chooser(reading, site)
+        origin = chooser.origin()
+        if origin is not None:
+            lead = report["findings"][0]
+            lead["action"] = _advised_action(rules, lead, origin)
         location = chooser.location()
         if location:
             report["where"] = location
@@ -3170,7 +3223,17 @@ def _earlier_error(fired: List[_FiredRule]) -> List[_Remark]:
     return []
 
 
-def _fill_remark(template: Optional[str], values: Json) -> Optional[str]:
+def _repeated_line(rules: _ContextRules, lines: List[_ContextLine]) -> List[_Remark]:
+    """Says so if the output ends with one line, printed over and over."""
+    output = [line for line in reversed(lines) if rules.find("not_output", line.text) is None]
+    others = (index for index, line in enumerate(output) if line.text != output[0].text)
+    count = next(others, len(output))
+    if count < FEWEST_REPEATS:
+        return []
+    return [("repeated", {"line": output[0].number, "count": count})]
+
+
+def _fill_holes(template: Optional[str], values: Json) -> Optional[str]:
     """Fills in a sentence's holes. Returns None if the sentence or a value is missing."""
     if template is None:
         return None
@@ -3191,13 +3254,14 @@ def _add_context(
     lines = [_ContextLine(log.numbers[line], log.lines[line]) for line in reach]
     remarks = _about_progress(rules, lines)
     if lead.kind == "stop":
-        remarks = _earlier_error(fired) + remarks + _about_times(rules, lines)
+        repeated = _repeated_line(rules, lines[:-1])
+        remarks = _earlier_error(fired) + repeated + remarks + _about_times(rules, lines)
     else:
         remarks = [remark for remark in remarks if remark[0] not in rules.spec.get("stop_only", [])]
     more_time = rules.spec.get("more_time", {}) if report["retry"] == "more-time" else {}
     for name, values in remarks:
-        sentence = _fill_remark(rules.spec.get("sentences", {}).get(name), values)
-        advice = _fill_remark(more_time.get(name), values)
+        sentence = _fill_holes(rules.spec.get("sentences", {}).get(name), values)
+        advice = _fill_holes(more_time.get(name), values)
         if sentence is not None:
             whole = sentence if advice is None else f"{sentence} {advice}"
             report.setdefault("context", []).append(whole)

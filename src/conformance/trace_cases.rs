@@ -25,6 +25,7 @@ struct WrittenTrace {
     error: Option<String>,
     command: Option<String>,
     whole: Option<String>,
+    action: Option<String>,
 }
 
 /// The cases, sorted by name, each with the report that this pack gives.
@@ -75,6 +76,10 @@ mod tests {
             assert_eq!(at.source, case.source, "{name}");
             if case.error.is_some() {
                 assert_eq!(at.error, case.error, "{name}");
+            }
+            if let Some(start) = &case.action {
+                let action = &report.findings[0].action;
+                assert!(action.starts_with(start), "{name}: {action}");
             }
             if case.whole.is_some() {
                 assert_eq!(report.findings[0].evidence[0].whole, case.whole, "{name}");

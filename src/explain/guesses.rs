@@ -12,15 +12,35 @@ const MOST_WORDS: usize = 64;
 /// How many of the line's words an entry must have.
 const FEWEST_SHARED_WORDS: u32 = 3;
 /// How much of the line's wording, weighted by rarity, an entry must share.
-const LEAST_SHARE: f64 = 0.4;
+const LEAST_SHARE: f64 = 0.6;
+/// A template with more words lists many messages, and shares words with any line by chance.
+const MOST_TEMPLATE_WORDS: usize = 25;
 /// The weight of a word that no entry has. It is low, because such a word (a file's name, for
 /// example) says little about which entry is near.
 const UNKNOWN_WORD_WEIGHT: f64 = 1.0;
 /// Shorter words are ignored.
 const SHORTEST_WORD: usize = 3;
 /// Words that are ignored because they are common in any message or template.
-const FILLERS: [&str; 9] = [
-    "the", "and", "for", "was", "with", "error", "int", "text", "has",
+const FILLERS: [&str; 19] = [
+    "the",
+    "and",
+    "for",
+    "was",
+    "with",
+    "error",
+    "int",
+    "text",
+    "has",
+    "not",
+    "can",
+    "cannot",
+    "could",
+    "unable",
+    "failed",
+    "fatal",
+    "such",
+    "file",
+    "directory",
 ];
 
 /// A subset of the line's words, in which bit `n` stands for word `n`.
@@ -115,6 +135,9 @@ fn shared_words(rule: &Rule, line_words: &[String]) -> WordBits {
         let Some(template) = &signature.pattern.template else {
             continue;
         };
+        if words(template).count() > MOST_TEMPLATE_WORDS {
+            continue;
+        }
         let shared = in_title | words_in(template, line_words);
         if shared.count_ones() >= best.count_ones() {
             best = shared;

@@ -11,7 +11,7 @@ use crate::scanner::Scanner;
 /// The ids that are guessed for a report whose only suspect is `line`.
 fn guessed_for(line: &str) -> Vec<String> {
     let mut quota = rule("quota", "cause", 60);
-    quota["title"] = json!("The disk quota is exceeded");
+    quota["title"] = json!("The disk quota is exceeded: cannot make a file or directory");
     let mut link = rule("link", "cause", 60);
     link["title"] = json!("A network link went down");
     let mut report: Report = serde_json::from_value(json!({
@@ -36,6 +36,12 @@ fn an_entry_that_is_worded_like_the_suspect_is_guessed() {
 #[test]
 fn two_shared_words_are_not_enough() {
     assert!(guessed_for("disk quota").is_empty());
+}
+
+#[test]
+fn the_words_of_any_complaint_do_not_count() {
+    let line = "cannot open quota file: No such file or directory";
+    assert!(guessed_for(line).is_empty());
 }
 
 #[test]

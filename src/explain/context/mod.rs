@@ -19,11 +19,15 @@ mod times;
 use self::remark::Remark;
 use super::traces::TraceRegexes;
 use crate::judge::{SiteKind, TraceSite};
-use crate::observe::{Observer, SignatureId};
+use crate::observe::{ExcerptLine, Observer, SignatureId};
+use crate::pack::format::context::ContextRules;
 use crate::pack::format::judging::MessageKind;
 use crate::pack::format::model::priority;
 use crate::pack::{Pack, Role};
 use crate::report::{Report, Retry};
+
+/// How often the last line of output must repeat for a remark.
+const FEWEST_REPEATS: usize = 100;
 
 /// Adds the job's id to a report, and what the lines before its leading message show.
 ///
@@ -51,6 +55,7 @@ pub(crate) fn add_context(
     let mut remarks = Vec::new();
     if site.kind == SiteKind::Stop {
         remarks.extend(earlier_error(pack, signatures, report));
+        remarks.extend(repeated_line(rules, regexes, &lines[..lead]));
         remarks.extend(progress);
         remarks.extend(times::remarks(rules, regexes, lines));
     } else {
@@ -82,4 +87,18 @@ fn earlier_error(pack: &Pack, signatures: &[Vec<SignatureId>], report: &Report) 
         }
     }
     None
+}
+
+/// Says so if the output ends with one line, printed over and over.
+fn repeated_line(
+    rules: &ContextRules,
+    regexes: &TraceRegexes,
+    lines: &[ExcerptLine],
+) -> Option<Remark> {
+    let is_output = |line: &&ExcerptLine| !regexes.matches(&rules.not_output, &line.text);
+    let mut output = lines.iter().rev().filter(is_output);
+    let last = output.next()?;
+    let count = 1 + output.take_while(|line| line.text == last.text).count();
+    let remark = Remark::new("repeated").text("line", last.number);
+    (count >= FEWEST_REPEATS).then(|| remark.text("count", count))
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
+use super::advice::ErrorOrigin;
 use super::command::command_for;
 use super::owner::{CodeOwner, OwnedFrame, frames_of};
 use super::read::{Reading, Trace, TracePart};
@@ -44,6 +45,51 @@ impl<'a> Chooser<'a> {
             let mut parts = best_first(trace).into_iter();
             parts.find_map(|part| command_for(&self.frames(trace, part), &self.rules.commands))
         })
+    }
+
+    /// Where the lead's error was raised, from the best part that ends with that error.
+    pub(super) fn origin(&self) -> Option<ErrorOrigin> {
+        for trace in self.candidates() {
+            for part in best_first(trace) {
+                if let Some(line) = part.error_line
+                    && !part.mixed
+                    && self.is_shown(line)
+                {
+                    return self.origin_in(&self.frames(trace, part), line);
+                }
+            }
+        }
+        None
+    }
+
+    fn origin_in(&self, frames: &[OwnedFrame], error_line: usize) -> Option<ErrorOrigin> {
+        let last = frames.first()?;
+        let own = frames
+            .iter()
+            .position(|frame| frame.owner == CodeOwner::User);
+        let called = &frames[..own.unwrap_or(0)];
+        let library = called.iter().rev().find_map(|frame| frame.library);
+        let source_of = |frame: &OwnedFrame| {
+            let line = frame.printed.source_line;
+            line.map_or("", |line| self.lines[line].content())
+        };
+        let path = last.printed.field("file");
+        let values = [
+            ("error", self.lines[error_line].content()),
+            ("source", own.map_or("", |index| source_of(&frames[index]))),
+            ("library", library.unwrap_or_default()),
+            (
+                "last_owner",
+                if own == Some(0) { "user" } else { "library" },
+            ),
+            ("last_library", last.library.unwrap_or_default()),
+            ("last_path", path),
+            ("last_file", path.rsplit('/').next().unwrap_or_default()),
+            ("last_line", last.printed.field("line")),
+            ("last_function", &last.function),
+            ("last_source", source_of(last)),
+        ];
+        Some(values.map(|(name, value)| (name, value.to_owned())).into())
     }
 
     /// The traces that can belong to the message, best first.
@@ -158,9 +204,14 @@ impl<'a> Chooser<'a> {
     /// The error that a part ends with, unless the message already shows it.
     fn other_error(&self, part: &TracePart) -> Option<String> {
         let index = part.error_line?;
+        (!self.is_shown(index)).then(|| self.own_text(index))
+    }
+
+    /// Whether the leading finding's message has a line with the same content.
+    fn is_shown(&self, index: usize) -> bool {
         let mut shown = self.lines[self.message.clone()].iter();
-        let is_shown = shown.any(|line| line.content() == self.lines[index].content());
-        (self.kind != SiteKind::Lead || !is_shown).then(|| self.own_text(index))
+        self.kind == SiteKind::Lead
+            && shown.any(|line| line.content() == self.lines[index].content())
     }
 
     /// A line as the log has it, but without its prefixes.

@@ -8,9 +8,11 @@
 //! | `read.rs` | Turns lines into traces |
 //! | `symbol.rs`, `owner.rs` | Find a function's name, and tell whose code it is |
 //! | `choose.rs` | Picks the trace that belongs to a message, and the frame in it |
+//! | `advice.rs` | Fits the action to the place where the error was raised |
 //! | `command.rs` | Writes the command that finds a line which the log does not show |
 //! | `message.rs` | Finds the other lines of a wrapped message |
 
+mod advice;
 mod choose;
 mod command;
 mod message;
@@ -52,6 +54,12 @@ pub(crate) fn add_where(
             message,
             kind: site.kind,
         };
+        if let Some(origin) = chooser.origin() {
+            let lead = &mut report.findings[0];
+            if let Some(action) = advice::action_for(&rules.advice, regexes, lead, origin) {
+                lead.action = action;
+            }
+        }
         report.location = chooser.location(&site.log);
         if report.location.as_ref().is_some_and(|at| at.line.is_some()) {
             for finding in &mut report.findings {

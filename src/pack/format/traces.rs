@@ -24,6 +24,8 @@ pub(crate) struct Traces {
     pub(crate) tails: Vec<String>,
     /// Once the line is known, each of these that matches the action replaces it by its groups.
     pub(crate) needless: Vec<String>,
+    /// Actions that depend on where the error was raised. The first that applies is used.
+    pub(crate) advice: Vec<TraceAdvice>,
     /// The ways in which a message goes on in the next line.
     pub(crate) wraps: Vec<Wrap>,
     pub(crate) commands: LineCommands,
@@ -31,6 +33,17 @@ pub(crate) struct Traces {
     pub(crate) dialects: Vec<TraceDialect>,
     /// How names are read in each language, by the name that dialects use for it.
     pub(crate) languages: BTreeMap<String, TraceLanguage>,
+}
+
+/// An action that replaces the leading finding's, if its trace has a certain form.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(schema, derive(schemars::JsonSchema))]
+#[serde(default)]
+pub(crate) struct TraceAdvice {
+    /// A regex for each value that must match, by the value's name.
+    pub(crate) when: BTreeMap<String, String>,
+    /// The new action, with holes for values.
+    pub(crate) action: String,
 }
 
 /// Two neighbouring lines that belong to one message.
