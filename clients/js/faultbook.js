@@ -108,7 +108,7 @@
   /** The most digits in a number. Sums of such numbers cannot overflow. */
   const MOST_DIGITS = 9;
   /** How often the last line of output must repeat for a remark. */
-  const FEWEST_REPEATS = 100;
+  const FEWEST_REPEATS = 40;
   /** The fewest seconds that a bar must have run and have left, for its estimate to be given. */
   const SHORTEST_ESTIMATE = 10;
   /** The fewest seconds that a bar must have run to be taken for the whole job. */

@@ -21,7 +21,7 @@ const UNKNOWN_WORD_WEIGHT: f64 = 1.0;
 /// Shorter words are ignored.
 const SHORTEST_WORD: usize = 3;
 /// Words that are ignored because they are common in any message or template.
-const FILLERS: [&str; 19] = [
+const FILLERS: [&str; 20] = [
     "the",
     "and",
     "for",
@@ -38,6 +38,7 @@ const FILLERS: [&str; 19] = [
     "unable",
     "failed",
     "fatal",
+    "open",
     "such",
     "file",
     "directory",

@@ -27,7 +27,7 @@ use crate::pack::{Pack, Role};
 use crate::report::{Report, Retry};
 
 /// How often the last line of output must repeat for a remark.
-const FEWEST_REPEATS: usize = 100;
+const FEWEST_REPEATS: usize = 40;
 
 /// Adds the job's id to a report, and what the lines before its leading message show.
 ///
