@@ -32,7 +32,12 @@ def test_the_cases_cover_every_rule_that_can_fire(pack, conformance):
     kinds = {"corner", "trace", "context", "sample", "near-miss"}
     assert {name.split(":")[0] for name in names} == kinds
     samples = [case for case in conformance["cases"] if case["name"].startswith("sample:")]
-    winners = {case["expected"]["findings"][0]["id"] for case in samples}
+    winners = set()
+    for case in samples:
+        findings = case["expected"]["findings"]
+        # An error that the job went on after competes with no entry.
+        rivals = [finding for finding in findings if not finding.get("survived")]
+        winners.update(finding["id"] for finding in findings[:1] + rivals[:1])
     assert winners == {rule["id"] for rule in pack["rules"] if signatures_of(rule)}
 
 

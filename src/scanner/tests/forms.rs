@@ -118,7 +118,10 @@ fn lost_in(form: impl Fn(&str) -> String, applies: impl Fn(&str) -> bool) -> Vec
         }
         let changed = form(text);
         let report = scan(changed.as_bytes());
-        let mut ids = report.findings.iter().map(|finding| &finding.id);
+        // An error that the job went on after competes with no entry.
+        let findings = report.findings.iter();
+        let rivals = findings.filter(|finding| finding.id == *id || !finding.survived);
+        let mut ids = rivals.map(|finding| &finding.id);
         // Wrapping can move a word such as "Error:" to the start of a line, where it is a hint.
         let first = ids.find(|&found| found == id || found != LAST_RESORT);
         if first != Some(id) {
