@@ -4885,7 +4885,7 @@
     const isZoneWide = gap >= ZONE_STEP && gap <= WIDEST_ZONE + SHORTEST_PAUSE;
     if (isZoneWide && gap % ZONE_STEP <= SHORTEST_PAUSE) return [];
 
-    const isWholeLog = lines[0].number === 1;
+    const isWholeLog = lines.length <= TRACE_REACH;
     if (isWholeLog && firstLine <= LAST_OPENING_LINE && span <= SHORTEST_PAUSE) {
       return [{ name: "brief", values: {} }];
     }

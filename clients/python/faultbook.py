@@ -3195,7 +3195,7 @@ def _about_times(rules: _ContextRules, lines: List[_ContextLine]) -> List[_Remar
     if ZONE_STEP <= gap <= WIDEST_ZONE + SHORTEST_PAUSE and gap % ZONE_STEP <= SHORTEST_PAUSE:
         return []
 
-    is_whole_log = lines[0].number == 1
+    is_whole_log = len(lines) <= TRACE_REACH
     if is_whole_log and first_line <= LAST_OPENING_LINE and span <= SHORTEST_PAUSE:
         return [("brief", {})]
     remarks: List[_Remark] = []

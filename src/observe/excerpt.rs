@@ -10,7 +10,7 @@ use super::normalise::Lines;
 use super::search::Regex;
 
 /// How many lines are kept on each side of a hit's first line.
-pub(super) const TRACE_REACH: usize = 200;
+pub(crate) const TRACE_REACH: usize = 200;
 
 /// The lines around one line of a log.
 #[derive(Clone)]

@@ -73,7 +73,7 @@ mod workers;
 
 #[cfg(feature = "cli")]
 pub(crate) use baseline::{Baseline, BaselineUse};
-pub(crate) use excerpt::{Excerpt, ExcerptLine};
+pub(crate) use excerpt::{Excerpt, ExcerptLine, TRACE_REACH};
 pub(crate) use kept::KeptHit;
 pub(crate) use nfa::Haystack;
 pub(crate) use observations::{Hits, LogSummary, Observations};

@@ -3,7 +3,7 @@
 use super::number::number;
 use super::remark::Remark;
 use crate::explain::traces::{FrameFields, TraceRegexes};
-use crate::observe::ExcerptLine;
+use crate::observe::{ExcerptLine, TRACE_REACH};
 use crate::pack::format::context::ContextRules;
 
 /// The most seconds without a time stamp in which a job counts as still printing.
@@ -64,7 +64,7 @@ pub(super) fn remarks(
         return Vec::new();
     }
 
-    let is_whole_log = lines[0].number == 1;
+    let is_whole_log = lines.len() <= TRACE_REACH;
     if is_whole_log && first.line <= LAST_OPENING_LINE && first.age <= SHORTEST_PAUSE {
         return vec![Remark::new("brief")];
     }
