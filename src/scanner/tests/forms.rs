@@ -7,7 +7,7 @@ use flate2::{Compression, write::GzEncoder};
 use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
 
-use super::samples::{SAMPLES, labelled, wrapped};
+use super::samples::{SAMPLES, labelled, rivals, wrapped};
 use crate::input::Log;
 use crate::pack::Pack;
 use crate::report::Report;
@@ -118,10 +118,7 @@ fn lost_in(form: impl Fn(&str) -> String, applies: impl Fn(&str) -> bool) -> Vec
         }
         let changed = form(text);
         let report = scan(changed.as_bytes());
-        // An error that the job went on after competes with no entry.
-        let findings = report.findings.iter();
-        let rivals = findings.filter(|finding| finding.id == *id || !finding.survived);
-        let mut ids = rivals.map(|finding| &finding.id);
+        let mut ids = rivals(&report, id).map(|finding| &finding.id);
         // Wrapping can move a word such as "Error:" to the start of a line, where it is a hint.
         let first = ids.find(|&found| found == id || found != LAST_RESORT);
         if first != Some(id) {
@@ -221,7 +218,7 @@ proptest! {
         let clean = scan(text.as_bytes());
         let changed = scan(&encode(&noisy));
 
-        let first_id = changed.findings.first().map(|finding| &finding.id);
+        let first_id = rivals(&changed, id).next().map(|finding| &finding.id);
         prop_assert_eq!(first_id, Some(id), "{:?}", noisy);
         let line = changed.findings[0].evidence[0].line;
         prop_assert_eq!(line, clean.findings[0].evidence[0].line, "{:?}", noisy);

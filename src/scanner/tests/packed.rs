@@ -8,7 +8,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::samples::SAMPLES;
+use super::samples::{SAMPLES, rivals};
 use crate::input::Log;
 use crate::input::tests::packers::{Layer, TextForm};
 use crate::pack::Pack;
@@ -27,10 +27,6 @@ static TRACES: LazyLock<Vec<String>> = LazyLock::new(|| {
 
 fn scan(log: &[u8]) -> Report {
     SCANNER.scan([Log::reader("log", log)])
-}
-
-fn first_id(report: &Report) -> Option<&String> {
-    report.findings.first().map(|finding| &finding.id)
 }
 
 /// One change to some bytes.
@@ -108,7 +104,8 @@ proptest! {
             bytes = layer.around(&bytes);
         }
         let report = scan(&bytes);
-        prop_assert_eq!(first_id(&report), Some(id), "{}", text);
+        let first_id = rivals(&report, id).next().map(|finding| &finding.id);
+        prop_assert_eq!(first_id, Some(id), "{}", text);
         prop_assert_eq!(report.files.unreadable, []);
     }
 

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use crate::pack_markdown::SampleKind;
 use crate::project::{Location, Project};
+use crate::report::{Finding, Report};
 
 /// The text of each sample, after the id of the entry that it must rank first.
 pub(super) static SAMPLES: LazyLock<Vec<(String, String)>> = LazyLock::new(load_samples);
@@ -26,6 +27,14 @@ fn load_samples() -> Vec<(String, String)> {
         }
     }
     samples
+}
+
+/// The findings that compete for first place in a sample of the entry `id`, best first.
+///
+/// An error that the job went on after competes with no other entry.
+pub(super) fn rivals<'a>(report: &'a Report, id: &'a str) -> impl Iterator<Item = &'a Finding> {
+    let findings = report.findings.iter();
+    findings.filter(move |finding| finding.id == id || !finding.survived)
 }
 
 /// A text with a label at the start of each line.
