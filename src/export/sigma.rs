@@ -15,6 +15,9 @@ use crate::pack::url::is_web_address;
 const NAMESPACE: Uuid = Uuid::from_u128(0x4c7d7d3b_346d_4cbb_bbf2_3717ff5a57f1);
 /// The longest title. Sigma allows 256 characters, and a later part adds its number.
 const LONGEST_TITLE: usize = 240;
+/// The most characters of regexes in a rule of several signatures. pySigma breaks up a query for
+/// Loki that has 4,096, and then writes parts that match every line. Quoting adds to the length.
+const LONGEST_REGEXES: usize = 3000;
 
 /// Writes rules that look for the log line in `field`, or in the whole event if that is empty.
 pub(crate) fn export(rules: &[Rule], field: &str) -> Exported<String> {
@@ -32,23 +35,36 @@ pub(crate) fn export(rules: &[Rule], field: &str) -> Exported<String> {
     }
 }
 
-/// Groups the signatures that share a role and conditions. Each group becomes one Sigma rule.
+/// Groups the signatures that share a role and conditions. Each group becomes one Sigma rule, or
+/// several if it is long.
 ///
 /// A Sigma rule has one level, and Loki's filters can say "and" and "not" only of the whole rule.
 fn parts(rule: &Rule, mut signatures: Vec<LineSignature>) -> Vec<Vec<LineSignature>> {
     signatures.sort_by_key(|one| (one.role != rule.role, one.with.len() + one.unless.len()));
     let mut parts: Vec<Vec<LineSignature>> = Vec::new();
     for signature in signatures {
+        let is_alike = |part: &[LineSignature]| are_alike(&part[0], &signature);
+        let mut earlier = parts.iter().filter(|part| is_alike(part)).flatten();
+        if earlier.any(|other| other.main == signature.main) {
+            continue;
+        }
         match parts
             .iter_mut()
-            .find(|part| are_alike(&part[0], &signature))
+            .find(|part| is_alike(part) && has_room(part, &signature))
         {
-            Some(part) if part.iter().any(|other| other.main == signature.main) => {}
             Some(part) => part.push(signature),
             None => parts.push(vec![signature]),
         }
     }
     parts
+}
+
+/// Whether a part would still be short enough with another signature that has its conditions.
+fn has_room(part: &[LineSignature], signature: &LineSignature) -> bool {
+    let mains = part.iter().chain([signature]).map(|one| &one.main);
+    let regexes = mains.chain(&signature.with).chain(&signature.unless);
+    let length: usize = regexes.map(|regex| Syntax::Sigma.write(regex).len()).sum();
+    length <= LONGEST_REGEXES
 }
 
 /// Whether two signatures have the same role and conditions.
