@@ -9,7 +9,7 @@
 //! | `decision.rs`, `fingerprint.rs` | What a tool needs to retry a job, and to group failures |
 //! | `guesses.rs` | The entries that are worded like an unknown line |
 //! | `traces/` | Where in the user's own code the job ended |
-//! | `context/` | How far the job had got, when it last printed, and its id |
+//! | `context/` | How far the job had got, what else its log shows, and its id |
 
 pub(crate) mod amounts;
 pub(crate) mod context;

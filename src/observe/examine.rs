@@ -48,6 +48,7 @@ pub(super) fn examine(
         candidates = memory.read(engine, english);
     }
     let block = english.as_ref().unwrap_or(block);
+    log.head.keep(block);
     let broken = &mut observations.broken_rules;
     let mut examination = Examination {
         engine,
@@ -287,7 +288,10 @@ impl<'a> Examination<'a> {
     /// The lines around a hit, if they can explain a failure.
     fn excerpt_of(&self, hit: &Hit) -> Option<Excerpt> {
         let is_read = self.engine.pack.file.traces.is_some() && hit.signature.role != Role::Notice;
-        is_read.then(|| self.excerpts.around(hit.first_line, self.block))
+        is_read.then(|| {
+            self.excerpts
+                .around(hit.first_line, self.block, &self.log.head)
+        })
     }
 
     /// Keeps the end of the log, if it looks like a trace and no earlier log's does.
@@ -305,7 +309,7 @@ impl<'a> Examination<'a> {
         for line in self.block.core.clone().rev().take(TAIL_LINES) {
             let content = self.lines.content(line);
             if tails.iter().any(|tail| tail.is_match(content)) {
-                let excerpt = self.excerpts.around(line, self.block);
+                let excerpt = self.excerpts.around(line, self.block, &self.log.head);
                 self.observations.tail = Some((self.log.index, excerpt));
                 return;
             }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::block::{Block, BlockLine};
 use super::normalise::Lines;
@@ -19,6 +19,20 @@ pub(crate) struct Excerpt {
     copy: Arc<Block>,
     /// The index in the copy of the line that the excerpt is about.
     centre: usize,
+    head: LogHead,
+}
+
+/// A copy of a log's first lines. It is there once the log's first block has been examined.
+#[derive(Clone, Default)]
+pub(super) struct LogHead(Arc<OnceLock<Block>>);
+
+impl LogHead {
+    /// Copies the first lines of a block, if the log starts with its core.
+    pub(super) fn keep(&self, block: &Block) {
+        if block.lines_before == 0 && block.core.start == 0 {
+            self.0.get_or_init(|| copy_of(block, widened(0..0, block)));
+        }
+    }
 }
 
 /// A line of an excerpt.
@@ -42,17 +56,30 @@ impl Excerpt {
     pub(super) fn lines(&self, prefix: Option<&Regex>) -> (Vec<ExcerptLine>, usize) {
         let range = widened(self.centre..self.centre + 1, &self.copy);
         let centre = self.centre - range.start;
-        let mut normalised = Lines::new(&self.copy, prefix);
-        let mut lines = Vec::new();
-        for index in range {
-            lines.push(ExcerptLine {
-                number: self.copy.lines[index].number,
-                original: normalised.original(index, index),
-                text: normalised.get(index).to_owned(),
-            });
-        }
-        (lines, centre)
+        (lines_in(&self.copy, range, prefix), centre)
     }
+
+    /// Those of the log's first lines that stand above the excerpt.
+    pub(super) fn head(&self, prefix: Option<&Regex>) -> Vec<ExcerptLine> {
+        let Some(head) = self.head.0.get() else {
+            return Vec::new();
+        };
+        let above = self.copy.lines_before + self.centre.saturating_sub(TRACE_REACH) as u64;
+        lines_in(head, 0..above.min(head.lines.len() as u64) as usize, prefix)
+    }
+}
+
+fn lines_in(block: &Block, range: Range<usize>, prefix: Option<&Regex>) -> Vec<ExcerptLine> {
+    let mut normalised = Lines::new(block, prefix);
+    let mut lines = Vec::new();
+    for index in range {
+        lines.push(ExcerptLine {
+            number: block.lines[index].number,
+            original: normalised.original(index, index),
+            text: normalised.get(index).to_owned(),
+        });
+    }
+    lines
 }
 
 impl std::fmt::Debug for Excerpt {
@@ -67,7 +94,7 @@ impl std::fmt::Debug for Excerpt {
 pub(super) struct Excerpts(RefCell<BTreeMap<usize, Arc<Block>>>);
 
 impl Excerpts {
-    pub(super) fn around(&self, line: usize, block: &Block) -> Excerpt {
+    pub(super) fn around(&self, line: usize, block: &Block, head: &LogHead) -> Excerpt {
         let group_start = line - line % TRACE_REACH;
         let range = widened(group_start..group_start + TRACE_REACH, block);
         let centre = line - range.start;
@@ -77,6 +104,7 @@ impl Excerpts {
         Excerpt {
             copy: Arc::clone(copy),
             centre,
+            head: head.clone(),
         }
     }
 }
@@ -87,7 +115,10 @@ fn widened(lines: Range<usize>, block: &Block) -> Range<usize> {
 }
 
 fn copy_of(block: &Block, lines: Range<usize>) -> Block {
-    let mut copy = Block::default();
+    let mut copy = Block {
+        lines_before: block.lines_before + lines.start as u64,
+        ..Block::default()
+    };
     copy.append(block.raw_lines(lines.clone()));
     let offset = block.lines[lines.start].start;
     for (index, original) in block.originals.range(lines.clone()) {

@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 
 use super::block::Block;
+use super::excerpt::LogHead;
 use super::places::Place;
 use super::position::Position;
 use super::timeline::LogTimeline;
@@ -16,6 +17,7 @@ pub(super) struct LogInfo {
     pub(super) place: Place,
     /// What its blocks have shown so far.
     pub(super) timeline: Mutex<LogTimeline>,
+    pub(super) head: LogHead,
 }
 
 impl LogInfo {

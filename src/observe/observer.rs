@@ -48,6 +48,11 @@ impl Observer {
         excerpt.lines(self.engine.prefix(&mut BTreeSet::new()))
     }
 
+    /// Those of a log's first lines that stand above an excerpt.
+    pub(crate) fn head_of(&self, excerpt: &Excerpt) -> Vec<ExcerptLine> {
+        excerpt.head(self.engine.prefix(&mut BTreeSet::new()))
+    }
+
     /// Reads all of one job's logs, and matches its facts.
     pub(crate) fn observe(&self, listing: Listing, facts: &Facts) -> Observations {
         self.observe_with(listing, facts, BaselineUse::None)

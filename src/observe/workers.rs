@@ -14,6 +14,7 @@ use super::block::Block;
 use super::block_reader::BlockReader;
 use super::engine::Engine;
 use super::examine::examine;
+use super::excerpt::LogHead;
 use super::lock::lock;
 use super::log_info::LogInfo;
 use super::memory::Memory;
@@ -173,6 +174,7 @@ impl<'a, 'log> Workers<'a, 'log> {
                 name,
                 place,
                 timeline: Mutex::default(),
+                head: LogHead::default(),
             },
             reader: Mutex::new(reader),
         }))

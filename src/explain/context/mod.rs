@@ -1,4 +1,4 @@
-//! Says what the lines before a failure show. `docs/context.md` specifies it.
+//! Says what else the log shows about a failure. `docs/context.md` specifies it.
 //!
 //! The forms of the lines and all the wording are data in the pack.
 //!
@@ -9,14 +9,21 @@
 //! | `job_id.rs` | Finds the job's id, and puts it into commands |
 //! | `number.rs` | Reads a captured number |
 //! | `remark.rs` | Puts what they found into the pack's sentences |
+//! | `signs.rs` | Looks for the other lines that the pack describes, such as a scheduler's accounting |
+//! | `values.rs` | Holds their values, and works out conditions and formulas |
+//! | `readings.rs` | Says what those values mean |
 
 pub(crate) mod job_id;
 mod number;
 mod progress;
+mod readings;
 mod remark;
+mod signs;
 mod times;
+mod values;
 
 use self::remark::Remark;
+use self::signs::LeadLines;
 use super::traces::TraceRegexes;
 use crate::judge::{SiteKind, TraceSite};
 use crate::observe::{ExcerptLine, Observer, SignatureId};
@@ -29,7 +36,7 @@ use crate::report::{Report, Retry};
 /// How often the last line of output must repeat for a remark.
 const FEWEST_REPEATS: usize = 40;
 
-/// Adds the job's id to a report, and what the lines before its leading message show.
+/// Adds the job's id to a report, and what the lines around its leading message show.
 ///
 /// `signatures` has the signatures behind each finding's evidence.
 pub(crate) fn add_context(
@@ -49,22 +56,37 @@ pub(crate) fn add_context(
     let Some(site) = sites.first().filter(is_lead) else {
         return;
     };
-    let (lines, lead) = observer.lines_of(&site.excerpt);
-    let lines = &lines[..=lead];
+    let lead_lines = lines_around(observer, site);
+    let lines = lead_lines.above();
+    let is_stop = site.kind == SiteKind::Stop || rules.also_stops.contains(&report.findings[0].id);
     let progress = progress::remark(rules, regexes, lines);
     let mut remarks = Vec::new();
-    if site.kind == SiteKind::Stop {
+    if is_stop {
         remarks.extend(earlier_error(pack, signatures, report));
-        remarks.extend(repeated_line(rules, regexes, &lines[..lead]));
+        remarks.extend(repeated_line(rules, regexes, &lines[..lines.len() - 1]));
         remarks.extend(progress);
         remarks.extend(times::remarks(rules, regexes, lines));
     } else {
         let is_for_stops = |remark: &Remark| rules.stop_only.iter().any(|name| name == remark.name);
         remarks.extend(progress.filter(|remark| !is_for_stops(remark)));
     }
+    let sentences = readings::apply(rules, regexes, &lead_lines, is_stop, &mut remarks, report);
     let needs_time = report.retry == Retry::MoreTime;
     for remark in remarks {
         report.context.extend(remark.sentence(rules, needs_time));
+    }
+    report.context.extend(sentences);
+}
+
+fn lines_around(observer: &Observer, site: &TraceSite) -> LeadLines {
+    let mut lines = observer.head_of(&site.excerpt);
+    let near = lines.len();
+    let (around, centre) = observer.lines_of(&site.excerpt);
+    lines.extend(around);
+    LeadLines {
+        lines,
+        near,
+        lead: near + centre,
     }
 }
 

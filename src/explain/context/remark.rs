@@ -12,7 +12,7 @@ use crate::report::Amount;
 pub(super) struct Remark {
     pub(super) name: &'static str,
     /// The texts, by what stands between a hole's braces.
-    values: BTreeMap<String, String>,
+    pub(super) values: BTreeMap<String, String>,
 }
 
 impl Remark {

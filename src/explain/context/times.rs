@@ -101,7 +101,8 @@ fn about_silence(stamps: &[Stamp], last: &Stamp) -> Remark {
         .duration("pause", longest)
 }
 
-fn time_in(rules: &ContextRules, regexes: &TraceRegexes, text: &str) -> Option<u64> {
+/// The time in a text, in seconds from a day long ago.
+pub(super) fn time_in(rules: &ContextRules, regexes: &TraceRegexes, text: &str) -> Option<u64> {
     let mut forms = rules.times.iter();
     let (_, fields) = forms.find_map(|form| regexes.search(form, text))?;
     seconds_of(&fields, &rules.months)

@@ -1,4 +1,4 @@
-//! The part of a pack that says how to read the lines before a failure.
+//! The part of a pack that says how to read the rest of a failed job's log.
 //!
 //! `docs/context.md` specifies how it is used.
 
@@ -40,6 +40,69 @@ pub(crate) struct ContextRules {
     pub(crate) stop_only: Vec<String>,
     /// What follows the sentence of the same name, if the job needs more time.
     pub(crate) more_time: BTreeMap<String, String>,
+    /// The entries that count as a `stop` here, because their process was ended from outside.
+    pub(crate) also_stops: Vec<String>,
+    /// The bytes in each unit of size, by its name in lower case.
+    pub(crate) sizes: BTreeMap<String, u64>,
+    /// What to look for, in order.
+    pub(crate) signs: Vec<Sign>,
+    /// What to say about it, in order.
+    pub(crate) readings: Vec<SignReading>,
+}
+
+/// One way to give a name a value. Of several with one name, the first that is there counts.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(schema, derive(schemars::JsonSchema))]
+#[serde(default)]
+pub(crate) struct Sign {
+    pub(crate) name: String,
+    /// The conditions under which it is looked for.
+    #[serde(rename = "if", skip_serializing_if = "Vec::is_empty")]
+    pub(crate) conditions: Vec<String>,
+    /// What to search for. Its captures become values too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) find: Option<Pattern>,
+    /// Where to search: `above`, `before`, `below`, `log`, or the name of a value.
+    #[serde(rename = "in", skip_serializing_if = "String::is_empty")]
+    pub(crate) within: String,
+    /// `first` or `count`. Without it, the last line that fits is taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) pick: Option<String>,
+    /// The name of a value that the line's number must be above.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) since: Option<String>,
+    /// The name of a value that the line's number must be below.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) until: Option<String>,
+    /// The name of a text that the line must have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) with: Option<String>,
+    /// The name of a text that the line must not have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) without: Option<String>,
+    /// The value of a sign without `find`. It is 1 if this is absent too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) formula: Option<String>,
+}
+
+/// What some signs mean. Of several with one name, the first that applies counts.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(schema, derive(schemars::JsonSchema))]
+#[serde(default)]
+pub(crate) struct SignReading {
+    pub(crate) name: String,
+    /// The conditions under which it applies.
+    #[serde(rename = "if", skip_serializing_if = "Vec::is_empty")]
+    pub(crate) conditions: Vec<String>,
+    /// The sentence that it adds.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) says: String,
+    /// What replaces the leading finding's action.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) action: String,
+    /// The names of the remarks that it makes needless.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) replaces: Vec<String>,
 }
 
 /// Reads a pack's `context`, unless it has another version. That version may have any shape.
