@@ -552,12 +552,13 @@
    * Compiles a regex of the pack. Throws a `PackError` if that fails.
    * @param {string} regex
    * @param {string} flags
+   * @param {boolean} willRun If not, the engine only checks the syntax.
    */
-  function compile(regex, flags) {
+  function compile(regex, flags, willRun = true) {
     try {
       const compiled = new RegExp(regex, flags);
       compiled.lastIndex = LONG_TEXT.length;
-      compiled.test(LONG_TEXT);
+      if (willRun) compiled.test(LONG_TEXT);
       return compiled;
     } catch (error) {
       throw new PackError(`a regex does not compile: ${error}`);
@@ -616,6 +617,13 @@
       this.words = undefined;
       /** @type {RegExp | undefined} */
       this.compiled = undefined;
+      this.isWellFormed = false;
+    }
+
+    /** Throws a `PackError` if the regex is malformed. This is cheaper than compiling it. */
+    checkSyntax() {
+      if (!this.isWellFormed) compile(this.source, "gm", false);
+      this.isWellFormed = true;
     }
 
     /** Returns the regex. It is compiled on first use, as most scans need few of them. */
@@ -1146,47 +1154,61 @@
   }
 
   /**
-   * Deletes NUL bytes and colour codes.
-   * @param {Uint8Array} bytes
-   */
-  function dropNoise(bytes) {
-    const kept = new Uint8Array(bytes.length);
-    let length = 0;
-    for (let offset = 0; offset < bytes.length; offset++) {
-      const byte = bytes[offset];
-      const codeLength = byte === ESCAPE ? colourCodeLength(bytes, offset) : 0;
-      if (codeLength > 0) offset += codeLength - 1;
-      else if (byte !== NUL) kept[length++] = byte;
-    }
-    return kept.subarray(0, length);
-  }
-
-  /**
-   * Returns the offset of the next control character or byte above ASCII, or else the end.
+   * Returns the offset of the next control character, or else the end.
    * @param {DataView} view
    * @param {number} offset
    * @param {number} end
    */
-  function nextUnusualByte(view, offset, end) {
+  function nextControlByte(view, offset, end) {
     // This tests four bytes at a time. Taking 0x20 from a smaller byte sets its highest bit.
-    for (; offset + 4 <= end; offset += 4) {
+    while (offset + 4 <= end) {
       const word = view.getInt32(offset, true);
-      const unusual = (word | (word - 0x20202020)) & 0x80808080;
-      if (unusual === 0) continue;
-      const lowestBit = 31 - Math.clz32(unusual & -unusual);
-      return offset + (lowestBit >> 3);
+      if (((word - 0x20202020) & ~word & 0x80808080) !== 0) break;
+      offset += 4;
     }
-    while (offset < end && view.getInt8(offset) >= SPACE) offset++;
+    while (offset < end && view.getUint8(offset) >= SPACE) offset++;
     return offset;
   }
 
   /**
-   * Tells whether a byte is the "n" after a backslash. Both together stand for a space.
-   * @param {number} previous
-   * @param {number} byte
+   * Returns a view for reading four bytes at a time.
+   * @param {Uint8Array} bytes
    */
-  function endsEscapedBreak(previous, byte) {
-    return ((previous << 8) | byte) === ((BACKSLASH << 8) | SMALL_N);
+  function viewOf(bytes) {
+    return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
+
+  /**
+   * Returns a copy of some bytes, without the NUL bytes and colour codes.
+   * @param {Uint8Array} bytes
+   */
+  function dropNoise(bytes) {
+    const kept = bytes.slice();
+    return kept.subarray(0, moveOverNoise(kept, viewOf(kept), kept.length));
+  }
+
+  /**
+   * Moves the text between NUL bytes and colour codes together, and returns its length.
+   * @param {Uint8Array} bytes
+   * @param {DataView} view
+   * @param {number} end
+   */
+  function moveOverNoise(bytes, view, end) {
+    let length = 0;
+    let start = 0;
+    let offset = 0;
+    while (offset <= end) {
+      offset = nextControlByte(view, offset, end);
+      const byte = offset < end ? bytes[offset] : NUL;
+      const noise = byte === ESCAPE ? colourCodeLength(bytes, offset) : Number(byte === NUL);
+      if (noise > 0) {
+        if (start < offset) bytes.copyWithin(length, start, offset);
+        length += offset - start;
+        start = offset + noise;
+      }
+      offset += Math.max(noise, 1);
+    }
+    return length;
   }
 
   /**
@@ -1326,7 +1348,7 @@
      * @param {boolean} isExact
      */
     constructor({ bytes, starts, ends, lineCount }, isExact) {
-      this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+      this.view = viewOf(bytes);
       this.starts = starts;
       this.ends = ends;
       this.isExact = isExact;
@@ -1361,12 +1383,16 @@
       const end = ends[line];
       const distance = starts[other] - starts[line];
       if (ends[other] - end !== distance) return false;
-      for (let at = starts[line]; at < end; ) {
-        const isWord = at + 4 <= end;
-        const a = isWord ? view.getInt32(at, true) : view.getUint8(at);
-        const b = isWord ? view.getInt32(at + distance, true) : view.getUint8(at + distance);
+      let at = starts[line];
+      for (; at + 4 <= end; at += 4) {
+        const a = view.getInt32(at, true);
+        const b = view.getInt32(at + distance, true);
         if (a !== b && (isExact || digitsToZero(a) !== digitsToZero(b))) return false;
-        at += isWord ? 4 : 1;
+      }
+      for (; at < end; at++) {
+        const a = view.getUint8(at);
+        const b = view.getUint8(at + distance);
+        if (a !== b && (isExact || digitsToZero(a) !== digitsToZero(b))) return false;
       }
       return true;
     }
@@ -1420,13 +1446,10 @@
       this.ends = new Int32Array(this.starts.length);
       /** The number of each line, which the parts of a folded line share. */
       this.numbers = new Int32Array(this.starts.length);
-      /** @type {number[]} The lines with a letter that suggests another language than English. */
-      this.foreignLines = [];
       // Most logs have no noise, so it is only deleted when it turns up.
       if (!this.split(true)) {
         this.bytes = dropNoise(this.bytes);
         this.lineCount = 0;
-        this.foreignLines = [];
         this.split(false);
       }
       this.copies = new Repeats(this, true);
@@ -1434,6 +1457,8 @@
       this.normalisedLines = new Array(this.lineCount).fill(undefined);
       /** @type {Map<number, string>} What was printed on the lines that were put into English. */
       this.replacedLines = new Map();
+      /** The English texts of those lines. */
+      this.english = this.bytes;
     }
 
     /**
@@ -1443,26 +1468,21 @@
     split(stopsAtNoise) {
       const { bytes } = this;
       const { length } = bytes;
-      const view = new DataView(bytes.buffer, bytes.byteOffset, length);
+      const view = viewOf(bytes);
       let number = 1;
       let start = 0;
-      let isForeign = false;
       for (let end = 0; end <= length; end++) {
-        end = nextUnusualByte(view, end, length);
+        end = nextControlByte(view, end, length);
         const byte = end < length ? bytes[end] : LINE_FEED;
         if (byte !== LINE_FEED && byte !== CARRIAGE_RETURN) {
           if (stopsAtNoise && (byte === NUL || byte === ESCAPE)) return false;
-          if (startsForeignLetter(byte)) isForeign = true;
           continue;
         }
-        const firstLine = this.lineCount;
         // An empty piece after a carriage return is dropped, unless it ends the log.
         const followsReturn = start > 0 && bytes[start - 1] === CARRIAGE_RETURN;
         if (start < end || end === length || !followsReturn) this.addPiece(start, end, number);
-        if (isForeign) this.noteForeignLines(firstLine);
         if (byte === LINE_FEED) number++;
         start = end + 1;
-        isForeign = false;
       }
       return true;
     }
@@ -1501,42 +1521,26 @@
     }
 
     /**
-     * Notes which of the lines from `first` on have a foreign letter.
-     * @param {number} first
-     */
-    noteForeignLines(first) {
-      for (let line = first; line < this.lineCount; line++) {
-        if (this.bytesOf(line).some(startsForeignLetter)) this.foreignLines.push(line);
-      }
-    }
-
-    /**
-     * Gives some lines another text to be matched. It is stored after the log's own bytes.
-     * No line may have been normalised yet.
+     * Gives some lines another text to be matched. No line may have been normalised yet.
      * @param {Map<number, string>} english
      */
     putIntoEnglish(english) {
-      const added = ENCODER.encode(`${[...english.values()].join("\n")}\n`);
-      const bytes = new Uint8Array(this.bytes.length + added.length);
-      let start = this.bytes.length;
-      bytes.set(this.bytes);
-      bytes.set(added, start);
+      this.english = ENCODER.encode([...english.values()].join(""));
+      let start = 0;
       for (const [line, text] of english) {
         this.replacedLines.set(line, this.original(line));
         this.starts[line] = start;
-        this.ends[line] = start + ENCODER.encode(text).length;
-        start = this.ends[line] + 1;
+        start += ENCODER.encode(text).length;
+        this.ends[line] = start;
       }
-      this.bytes = bytes;
-      this.copies = new Repeats(this, true);
     }
 
     /**
-     * Returns a line as it is matched, before it is normalised.
+     * Returns the bytes in which a line's `starts` and `ends` count.
      * @param {number} line
      */
-    bytesOf(line) {
-      return this.bytes.subarray(this.starts[line], this.ends[line]);
+    bufferOf(line) {
+      return this.replacedLines.has(line) ? this.english : this.bytes;
     }
 
     /**
@@ -1544,7 +1548,8 @@
      * @param {number} line
      */
     original(line) {
-      return this.replacedLines.get(line) ?? UTF8.decode(this.bytesOf(line));
+      const { bytes, starts, ends } = this;
+      return this.replacedLines.get(line) ?? UTF8.decode(bytes.subarray(starts[line], ends[line]));
     }
 
     /**
@@ -1563,9 +1568,11 @@
      * @param {number} line
      */
     normalise(line) {
-      let normalised = this.normalisedLines[this.copies.twinOf(line)];
+      const bytes = this.bufferOf(line);
+      const twin = bytes === this.bytes ? this.copies.twinOf(line) : line;
+      let normalised = this.normalisedLines[twin];
       if (!normalised) {
-        const flat = flattenBytes(this.bytes, this.starts[line], this.ends[line], false);
+        const flat = flattenBytes(bytes, this.starts[line], this.ends[line], false);
         normalised = markPrefixes(flat, this.prefix);
       }
       this.normalisedLines[line] = normalised;
@@ -1675,7 +1682,7 @@
    * @returns {Advance}
    */
   function progressMeter(logs, onProgress) {
-    // A log is searched for keys, and then for signatures. The rest takes little time.
+    // A log is searched for terms, and then for signatures. The rest takes little time.
     const PASSES = 2;
     let total = 0;
     for (const log of logs) total += PASSES * log.bytes.length;
@@ -1721,10 +1728,11 @@
   // Running every regex over a whole log would be slow. So a scan narrows the search in steps:
   //
   // 1. A phrase has one or more *terms*: stretches that stand in a log's bytes as they are, but for
-  //    blanks and line breaks. A few characters of each term are its *key*.
-  // 2. A pass over a line keeps a hash of the last few characters, and looks it up among the keys.
-  //    Where it finds one, it compares the whole term. A line that repeats an outline is skipped.
-  // 3. A regex runs only on the lines that are near all the terms of one of its phrases.
+  //    blanks and line breaks.
+  // 2. A pass over a line looks up its last four characters among the *keys*: the starts of terms.
+  //    From a key, it follows a tree of the terms. Each outline is read only once.
+  // 3. A regex runs only on the lines that are near all the terms of one of its phrases, and
+  //    within reach of the terms of each `with`.
   //
   // These steps may let through a line that has no match, but never leave out one that has.
 
@@ -1735,16 +1743,20 @@
   /** Two spaces stand for any text, and normalising can make or change the other characters. */
   const UNKNOWN_TEXT = / {2}|[^ ->@-[\]-~]/;
   /**
-   * The forms of a key, best first. It has 4 to 8 characters, and no line can break in the first 3.
-   * Letters are better than signs, because logs are full of lines such as "========".
+   * The forms of a key, best first. Logs are full of digits and signs, and many lines end with a
+   * short word, after which a term might go on in the next line. So a key had best have letters.
    */
-  const KEY_FORMS = [
-    /[A-Za-z][^ ]{5} [^ ]{2}/,
-    /[A-Za-z][^ ]{7}/,
-    /[A-Za-z][^ ]{2}(?: ?[^ ]){5}/,
-    /[A-Za-z][^ ]{3,7}$/,
-    /[^ ]{3}(?: ?[^ ]){1,5}/,
-  ];
+  const GOOD_KEY = /[A-Za-z]{3} ?[^ ]/;
+  const POOR_KEY = /(?![0. ]{4})[^ ](?: ?[^ ]){3}/;
+  /** Stands for a character that is not known. */
+  const ANY = -1;
+  /** The characters in a key, without spaces. */
+  const KEY_LENGTH = 4;
+  /** A key is packed into one number, with this many bits for each character. */
+  const BITS_PER_CHARACTER = 7;
+  const KEY_MASK = (1 << (KEY_LENGTH * BITS_PER_CHARACTER)) - 1;
+  /** The bits in the hash of a key. The set of all hashes stays in the processor's cache. */
+  const HASH_BITS = 18;
   /**
    * What each byte counts as in a term. All digits count as "0", so lines with one outline have the
    * same terms. NUL means that it is ignored, as a space in a phrase can stand for nothing.
@@ -1753,203 +1765,157 @@
     const isPlain = byte > SPACE && byte < DELETE && byte !== QUESTION_MARK && byte !== BACKSLASH;
     return isPlain ? digitsToZero(byte) : NUL;
   });
-  /** Each character moves the hash up by this many bits. So the hash forgets all but the last 8. */
-  const BITS_PER_CHARACTER = 4;
-  /** The bits of a hash that make the slot of a whole key. */
-  const SLOT_BITS = 20;
-  /** For each byte, how far it moves the hash, and the well-mixed bits that it then flips. */
+  /** How far each byte moves the last characters up. */
   const SHIFTS = COUNTS_AS.map((character) => (character === NUL ? 0 : BITS_PER_CHARACTER));
-  const FLIPS = Int32Array.from(COUNTS_AS, (character) => mix(mix(0, character), 0));
-
-  /**
-   * Returns a hash of characters, with one more byte. An ignored byte does not change it.
-   * @param {number} hash
-   * @param {number} byte
-   */
-  function roll(hash, byte) {
-    return (hash << SHIFTS[byte]) ^ FLIPS[byte];
-  }
+  /** 1 for each byte that suggests another language than English. */
+  const IS_FOREIGN = new Uint8Array(256).map((_zero, byte) => Number(startsForeignLetter(byte)));
 
   /**
    * A stretch of one or more phrases.
    * @typedef {object} Term
-   * @property {number} number
-   * @property {string} text Its digits are all "0".
+   * @property {string} text It starts with its key, and its digits are all "0".
+   * @property {number} before The character before that text in the stretch, or else `ANY`.
    * @property {{pattern: Pattern, terms: Term[]}[]} phrases Those whose first term it is.
    */
 
-  /**
-   * A few characters of a term.
-   * @typedef {object} Key
-   * @property {Term} term
-   * @property {number} end The index in the term's text just after the key.
-   * @property {number} hash
-   * @property {number} mask The bits of a hash that depend only on as many characters as it has.
-   * @property {Key | undefined} next Another key in the same slot.
-   */
+  /** The terms that start with the same characters. Its children are made when a log needs them. */
+  class Branch {
+    /**
+     * @param {number} character The last of those characters.
+     * @param {Branch | undefined} sibling
+     */
+    constructor(character, sibling) {
+      this.character = character;
+      this.sibling = sibling;
+      /** @type {Branch | undefined} */
+      this.firstChild = undefined;
+      /** @type {Place | undefined} The longer terms, until they are passed on to the children. */
+      this.longer = undefined;
+      /** @type {Place | undefined} The terms that end here. They differ only in their spaces. */
+      this.complete = undefined;
+      /** Whether a term has a space here, so that it can go on in the next line. */
+      this.canWrap = false;
+      /** @type {Uint8Array | undefined} */
+      this.hasChild = undefined;
+    }
 
-  /**
-   * Tells whether `text` up to the index `end` can stand just before an offset of a line.
-   * @param {Log} log
-   * @param {number} line
-   * @param {number} offset
-   * @param {string} text
-   * @param {number} end
-   * @param {boolean} hasWrapped After one line break, the text before a space is not compared.
-   * @returns {boolean}
-   */
-  function canPrecede(log, line, offset, text, end, hasWrapped) {
-    const { bytes } = log;
-    const start = log.starts[line];
-    for (let index = end - 1; index >= 0; index--) {
-      const character = text.charCodeAt(index);
-      if (character === SPACE) {
-        if (hasWrapped) return true;
-        // The space may be a line break. What stands before it on this line is then a prefix.
-        if (line > 0 && canPrecede(log, line - 1, log.ends[line - 1], text, index, true)) {
-          return true;
+    /**
+     * Adds a term, whose text goes on at an index.
+     * @param {Term} term
+     * @param {number} index
+     */
+    add(term, index) {
+      if (index === term.text.length) {
+        this.complete = { term, index, next: this.complete };
+        return;
+      }
+      const hasSpace = term.text.charCodeAt(index) === SPACE;
+      this.canWrap = this.canWrap || hasSpace;
+      this.longer = { term, index: index + Number(hasSpace), next: this.longer };
+    }
+
+    /** Returns a table with 1 for each character that has a child. */
+    starters() {
+      if (!this.hasChild) {
+        this.grow();
+        this.hasChild = new Uint8Array(DELETE);
+        for (let child = this.firstChild; child; child = child.sibling) {
+          this.hasChild[child.character] = 1;
         }
-        continue;
       }
-      for (offset--; offset >= start; offset--) {
-        const isBlank = offset > start && endsEscapedBreak(bytes[offset - 1], bytes[offset]);
-        if (!isBlank && COUNTS_AS[bytes[offset]] !== NUL) break;
-      }
-      if (offset < start || COUNTS_AS[bytes[offset]] !== character) return false;
+      return this.hasChild;
     }
-    return true;
+
+    /** Passes the longer terms on to the children. */
+    grow() {
+      for (; this.longer; this.longer = this.longer.next) {
+        const { term, index } = this.longer;
+        const character = term.text.charCodeAt(index);
+        let child = this.child(character);
+        if (!child) child = this.firstChild = new Branch(character, this.firstChild);
+        child.add(term, index + 1);
+      }
+    }
+
+    /**
+     * Returns the child for a character, if it has been made.
+     * @param {number} character
+     */
+    child(character) {
+      let child = this.firstChild;
+      while (child && child.character !== character) child = child.sibling;
+      return child;
+    }
+  }
+
+  /** @typedef {{term: Term, index: number, next: Place | undefined}} Place An item of a list. */
+
+  /**
+   * Returns the hash of a key.
+   * @param {number} key
+   */
+  function hashOfKey(key) {
+    return Math.imul(key, 0x9e3779b1) >>> (32 - HASH_BITS);
   }
 
   /**
-   * Tells whether `text` from the index `start` on can stand at an offset of a line, after a key.
-   * @param {Log} log
-   * @param {number} line
+   * Tells whether a backslash and an "n" stand at an offset. Both together stand for a space.
+   * @param {Uint8Array} bytes
    * @param {number} offset
-   * @param {string} text
-   * @param {number} start
+   * @param {number} end
    */
-  function canFollow(log, line, offset, text, start) {
-    const { bytes } = log;
-    const end = log.ends[line];
-    for (let index = start; index < text.length; index++) {
-      for (; offset < end; offset++) {
-        const isBlank = endsEscapedBreak(bytes[offset - 1], bytes[offset]);
-        if (!isBlank && COUNTS_AS[bytes[offset]] !== NUL) break;
-      }
-      const character = text.charCodeAt(index);
-      if (character !== SPACE) {
-        if (offset === end || COUNTS_AS[bytes[offset]] !== character) return false;
-        offset++;
-      } else if (offset === end) {
-        // The space is a line break. The next word stands somewhere after the prefixes.
-        return line + 1 < log.lineCount && hasWord(log, line + 1, text, index + 1);
-      }
-    }
-    return true;
+  function isEscapedBreak(bytes, offset, end) {
+    return bytes[offset] === BACKSLASH && offset + 1 < end && bytes[offset + 1] === SMALL_N;
   }
 
   /**
-   * Tells whether a line has the word that starts at an index of `text`.
+   * Tells whether a line has a word of letters.
    * @param {Log} log
    * @param {number} line
-   * @param {string} text
-   * @param {number} start
+   * @param {string} word
    */
-  function hasWord({ bytes, starts, ends }, line, text, start) {
-    let length = 1;
-    while (start + length < text.length && text.charCodeAt(start + length) !== SPACE) length++;
-    const first = text.charCodeAt(start);
-    for (let offset = starts[line], last = ends[line] - length; offset <= last; offset++) {
-      if (COUNTS_AS[bytes[offset]] !== first) continue;
+  function hasWord(log, line, word) {
+    const bytes = log.bufferOf(line);
+    const first = word.charCodeAt(0);
+    const last = log.ends[line] - word.length;
+    for (let offset = log.starts[line]; offset <= last; offset++) {
+      if (bytes[offset] !== first) continue;
       let same = 0;
-      while (COUNTS_AS[bytes[offset + same]] === text.charCodeAt(start + same)) {
-        if (++same === length) return true;
+      while (bytes[offset + same] === word.charCodeAt(same)) {
+        if (++same === word.length) return true;
       }
     }
     return false;
-  }
-
-  /** A hash table of keys. A key's slot is some of the bits of its hash. */
-  class KeyTable {
-    /**
-     * @param {number} lowestBit
-     * @param {number} bits
-     */
-    constructor(lowestBit, bits) {
-      this.lowestBit = lowestBit;
-      this.lastSlot = (1 << bits) - 1;
-      /** One bit for each slot that has a key. It is small, to stay in the processor's cache. */
-      this.used = new Int32Array(1 << (bits - 5));
-      /** @type {Map<number, Key>} The first key in each slot. */
-      this.slots = new Map();
-    }
-
-    /**
-     * Adds a key. A short one takes a slot for each value of the bits that it leaves open.
-     * @param {Term} term
-     * @param {number} end
-     * @param {number} hash
-     * @param {number} mask
-     */
-    add(term, end, hash, mask) {
-      const { lowestBit, lastSlot } = this;
-      const known = (mask >>> lowestBit) & lastSlot;
-      for (let slot = (hash >>> lowestBit) & known; slot <= lastSlot; slot += known + 1) {
-        this.slots.set(slot, { term, end, hash, mask, next: this.slots.get(slot) });
-        this.used[slot >> 5] |= 1 << (slot & 31);
-      }
-    }
-
-    /**
-     * Returns the first key in the slot of a hash.
-     * @param {number} hash
-     */
-    firstAt(hash) {
-      const slot = (hash >>> this.lowestBit) & this.lastSlot;
-      return bitAt(this.used, slot) ? this.slots.get(slot) : undefined;
-    }
-  }
-
-  /**
-   * Returns one bit of a set of bits.
-   * @param {Int32Array} bits
-   * @param {number} index
-   */
-  function bitAt(bits, index) {
-    return (bits[index >> 5] >>> (index & 31)) & 1;
   }
 
   /** An index of the terms of some patterns. */
   class PhraseIndex {
     /** @param {Pattern[]} indexed */
     constructor(indexed) {
-      /** The keys of 8 characters. The highest bits of a hash depend on all of them. */
-      this.longKeys = new KeyTable(32 - SLOT_BITS, SLOT_BITS);
-      /** The shorter keys. The lowest bits of a hash depend only on the last few characters. */
-      this.shortKeys = new KeyTable(0, SLOT_BITS);
-      /** The starts of keys that a line break can cut off, by their last 4 characters. */
-      this.cutKeys = new KeyTable(0, 4 * BITS_PER_CHARACTER);
       /** @type {Map<string, Term>} */
       this.terms = new Map();
-      /** @type {Map<string, number>} How many keys have each beginning. */
-      this.beginnings = new Map();
-      /** @type {Pattern[]} Those that can match without any term, so on every line. */
-      this.unindexed = [];
+      /** @type {Map<number, Branch>} For each key, and each start of one that can wrap. */
+      this.branches = new Map();
+      /** One bit for the hash of each of those keys and starts. */
+      this.hashes = new Int32Array(1 << (HASH_BITS - 5));
+      /** @type {Set<Pattern>} Those that can match without any term, so on every line. */
+      this.unindexed = new Set();
       for (const pattern of indexed) this.addPattern(pattern);
+      this.unindexedSignatures = [...this.unindexed].filter((it) => it instanceof Signature);
     }
 
     /** @param {Pattern} pattern */
     addPattern(pattern) {
       const phrases = pattern.phrases.map((phrase) => this.termsOf(phrase));
       if (phrases.length === 0 || phrases.some((terms) => terms.length === 0)) {
-        this.unindexed.push(pattern);
+        this.unindexed.add(pattern);
         return;
       }
       phrases.forEach((terms) => terms[0].phrases.push({ pattern, terms }));
     }
 
     /**
-     * Returns the terms of a phrase. A stretch that is too short for a key is left out.
+     * Returns the terms of a phrase.
      * @param {string} phrase
      */
     termsOf(phrase) {
@@ -1964,56 +1930,69 @@
     }
 
     /**
-     * Returns a term's key, as a match. It avoids a beginning that several keys have already,
-     * such as "Unknown", because all their terms must be compared wherever it stands.
-     * @param {string} text
+     * Makes a term, unless a stretch has no key. It is filed under its key, and under each start
+     * of that key which a space follows.
+     * @param {string} stretch
      */
-    chooseKey(text) {
-      const BEGINNING = 5;
-      let best;
-      let fewest = Infinity;
-      for (let form = 0; form < KEY_FORMS.length && fewest > 1; form++) {
-        const match = KEY_FORMS[form].exec(text);
-        if (!match) continue;
-        const others = this.beginnings.get(match[0].slice(0, BEGINNING)) ?? 0;
-        if (others >= fewest) continue;
-        best = match;
-        fewest = others;
+    addTerm(stretch) {
+      const start = stretch.search(GOOD_KEY.test(stretch) ? GOOD_KEY : POOR_KEY);
+      if (start < 0) return undefined;
+      const text = stretch.slice(start);
+      const lead = stretch.slice(0, start).trimEnd();
+      /** @type {Term} */
+      const term = { text, before: lead ? lead.charCodeAt(lead.length - 1) : ANY, phrases: [] };
+      this.terms.set(stretch, term);
+      let key = 0;
+      let index = 0;
+      for (let length = 0; length < KEY_LENGTH; length++) {
+        if (text.charCodeAt(index) === SPACE) this.branchOf(key).add(term, index++);
+        key = (key << BITS_PER_CHARACTER) | text.charCodeAt(index++);
       }
-      if (best) this.beginnings.set(best[0].slice(0, BEGINNING), fewest + 1);
-      return best;
+      this.branchOf(key).add(term, index);
+      return term;
     }
 
     /**
-     * Makes a term, and files it under its key and under each start of that key before a space.
-     * @param {string} text
+     * Returns the branch of a key, and makes it if there is none.
+     * @param {number} key
      */
-    addTerm(text) {
-      const match = this.chooseKey(text);
-      if (!match) return undefined;
-      /** @type {Term} */
-      const term = { number: this.terms.size, text, phrases: [] };
-      this.terms.set(text, term);
-
-      const end = match.index + match[0].length;
-      let hash = 0;
-      let mask = 0;
-      for (let index = match.index; index < end; index++) {
-        const character = text.charCodeAt(index);
-        if (character === SPACE) {
-          this.cutKeys.add(term, index, hash, mask);
-        } else {
-          hash = roll(hash, character);
-          mask = ~(~mask << BITS_PER_CHARACTER);
-        }
-      }
-      const table = mask === ~0 ? this.longKeys : this.shortKeys;
-      table.add(term, end, hash, mask);
-      return term;
+    branchOf(key) {
+      const branch = this.branches.get(key) ?? new Branch(NUL, undefined);
+      this.branches.set(key, branch);
+      this.hashes[hashOfKey(key) >> 5] |= 1 << (hashOfKey(key) & 31);
+      return branch;
     }
   }
 
-  /** Finds the lines of one log that have each term. */
+  /**
+   * Tells whether a key may be in the index.
+   * @param {Int32Array} hashes
+   * @param {number} key
+   */
+  function mayBeKey(hashes, key) {
+    const hash = hashOfKey(key);
+    return ((hashes[hash >> 5] >>> (hash & 31)) & 1) === 1;
+  }
+
+  /**
+   * What a line has. Its two lists are linked, so that another line's can go on with them.
+   * @typedef {object} LineTerms
+   * @property {Ended | undefined} ended The terms that end on it.
+   * @property {Open | undefined} open The branches at which it may have been wrapped.
+   * @property {number} nextOutline The outline of the line that last came after it.
+   * @property {LineTerms | undefined} next What that line had, with the terms that wrapped into it.
+   * @typedef {{branch: Branch, next: Open | undefined}} Open
+   */
+
+  /**
+   * A term that ends on a line.
+   * @typedef {object} Ended
+   * @property {number[]} lines The list of its lines.
+   * @property {number} above It counts only if the line above ends with this character, or `ANY`.
+   * @property {Ended | undefined} next
+   */
+
+  /** Finds the lines of one log that have each term. A wrapped term counts where it ends. */
   class TermFinder {
     /**
      * @param {PhraseIndex} index
@@ -2024,115 +2003,199 @@
       this.log = log;
       /** @type {Map<Term, number[]>} The lines that have each term, in order. */
       this.lines = new Map();
-      /** For each term, one more than the last line where a search found it. */
-      this.foundBefore = new Int32Array(index.terms.size);
       this.outlines = findOutlines(log);
-      /** 1 for each outline in which a search found a key. */
-      this.hasKey = new Uint8Array(log.lineCount);
-      /** Searched lines, by a hash of their own and their neighbours' outlines. */
-      this.searched = emptyCache(log.lineCount);
-      /** @type {Map<number, number[][]>} For each searched line with terms, their `lines`. */
-      this.listsOf = new Map();
+      /** @type {(LineTerms | undefined)[]} What each outline has by itself. */
+      this.ofOutline = new Array(log.lineCount).fill(undefined);
+      /** The last character of each outline. */
+      this.endings = new Uint8Array(log.lineCount);
+      /** 1 for each outline that has a foreign letter. */
+      this.isForeign = new Uint8Array(log.lineCount);
+      /** @type {number[]} */
+      this.foreignLines = [];
+      /** @type {Ended | undefined} What has been found in the line that is being read. */
+      this.ended = undefined;
+      /** @type {Open | undefined} */
+      this.open = undefined;
+      /** What most lines have. */
+      this.nothing = this.result();
     }
 
     /**
-     * Finds the terms of the lines from `first` to `last`.
+     * Finds the terms of all lines.
+     * @param {Advance} advance
+     */
+    findAll(advance) {
+      const LINES_PER_STEP = 256;
+      const { log } = this;
+      let above = this.nothing;
+      for (let first = 0; first < log.lineCount; first += LINES_PER_STEP) {
+        const last = Math.min(first + LINES_PER_STEP, log.lineCount) - 1;
+        above = this.addLines(first, last, above);
+        advance(log.ends[last] - log.starts[first]);
+      }
+    }
+
+    /**
+     * Adds the lines from `first` to `last` to the lists of their terms. Returns the last one's.
      * @param {number} first
      * @param {number} last
+     * @param {LineTerms} above
      */
-    addLines(first, last) {
-      const { outlines, hasKey } = this;
+    addLines(first, last, above) {
+      const { outlines, ofOutline, endings, isForeign } = this;
       for (let line = first; line <= last; line++) {
-        if (outlines[line] !== line && !hasKey[outlines[line]]) continue;
-        const twin = this.twinOf(line);
-        if (twin === line) this.searchLine(line);
-        else this.listsOf.get(twin)?.forEach((lines) => lines.push(line));
+        const outline = outlines[line];
+        let found = ofOutline[outline] ?? this.search(outline);
+        if (above.open) {
+          if (!above.next || above.nextOutline !== outline) {
+            above.next = this.withWrapped(above.open, outline, found);
+            above.nextOutline = outline;
+          }
+          found = above.next;
+        }
+        const ending = line > 0 ? endings[outlines[line - 1]] : NUL;
+        for (let ended = found.ended; ended; ended = ended.next) {
+          if (ended.above === ANY || ended.above === ending) ended.lines.push(line);
+        }
+        if (isForeign[outline]) this.foreignLines.push(line);
+        above = found;
       }
+      return above;
     }
 
     /**
-     * Returns a searched line that must have the same terms as this one, or else this one.
-     * A term can wrap, so the lines above and below must have the same outlines too.
-     * @param {number} line
+     * Returns what an outline has by itself.
+     * @param {number} outline
      */
-    twinOf(line) {
-      const { outlines, searched } = this;
-      if (line === 0 || line === outlines.length - 1) return line;
-      const above = outlines[line - 1];
-      const below = outlines[line + 1];
-      const slot = mix(mix(mix(0, above), outlines[line]), below) & (searched.length - 1);
-      const other = searched[slot];
-      const isAlike = other > 0 && outlines[other] === outlines[line];
-      if (isAlike && outlines[other - 1] === above && outlines[other + 1] === below) return other;
-      searched[slot] = line;
-      return line;
-    }
-
-    /**
-     * Finds the terms of a line. Most bytes only pass through the first half of the loop.
-     * @param {number} line
-     */
-    searchLine(line) {
-      const { bytes, starts, ends } = this.log;
-      const { longKeys, shortKeys, cutKeys } = this.index;
-      const usedLong = longKeys.used;
-      const usedShort = shortKeys.used;
-      const end = ends[line];
-      let hash = 0;
-      let previous = NUL;
-      // A line such as "=========" has the same hash again and again. One success is enough.
-      let doneWith = 0;
-      for (let offset = starts[line]; offset < end; offset++) {
+    search(outline) {
+      const bytes = this.log.bufferOf(outline);
+      const end = this.log.ends[outline];
+      const { hashes, branches } = this.index;
+      this.ended = undefined;
+      this.open = undefined;
+      let key = 0;
+      let isForeign = 0;
+      for (let offset = this.log.starts[outline]; offset < end; offset++) {
         const byte = bytes[offset];
-        const isBlank = endsEscapedBreak(previous, byte);
-        previous = byte;
-        if (isBlank) continue;
-        hash = roll(hash, byte);
-        const longSlot = hash >>> (32 - SLOT_BITS);
-        const shortSlot = hash & ((1 << SLOT_BITS) - 1);
-        if ((bitAt(usedLong, longSlot) | bitAt(usedShort, shortSlot)) === 0) continue;
-
-        if (SHIFTS[byte] === 0 || (hash === doneWith && hash !== 0)) continue;
-        const hasAllLong = this.tryKeys(longKeys, hash, line, offset + 1);
-        const hasAllShort = this.tryKeys(shortKeys, hash, line, offset + 1);
-        if (hasAllLong && hasAllShort) doneWith = hash;
+        if (isEscapedBreak(bytes, offset, end)) offset++;
+        isForeign |= IS_FOREIGN[byte];
+        const before = key >> ((KEY_LENGTH - 1) * BITS_PER_CHARACTER);
+        key = ((key << SHIFTS[byte]) | COUNTS_AS[byte]) & KEY_MASK;
+        if (mayBeKey(hashes, key) && SHIFTS[byte] > 0) {
+          this.follow(branches.get(key), bytes, offset + 1, end, before);
+        }
       }
-      this.tryKeys(cutKeys, hash, line, end);
+      // The line can also break within a key.
+      for (let mask = KEY_MASK; (mask >>= BITS_PER_CHARACTER) > 0; ) {
+        const branch = mayBeKey(hashes, key & mask) ? branches.get(key & mask) : undefined;
+        if (branch) this.noteOpen(branch);
+      }
+      this.endings[outline] = key & DELETE;
+      this.isForeign[outline] = isForeign;
+      const own = this.ended || this.open ? this.result() : this.nothing;
+      this.ofOutline[outline] = own;
+      return own;
     }
 
     /**
-     * Compares the terms whose keys end at an offset of a line. Tells whether it has them all.
-     * @param {KeyTable} table
-     * @param {number} hash
-     * @param {number} line
+     * Returns what an outline has together with the terms that wrap into it.
+     * @param {Open} above
+     * @param {number} outline
+     * @param {LineTerms} own
+     */
+    withWrapped(above, outline, own) {
+      const bytes = this.log.bufferOf(outline);
+      const end = this.log.ends[outline];
+      this.ended = own.ended;
+      this.open = own.open;
+      /** @type {Open | undefined} */
+      let open = above;
+      for (; open; open = open.next) {
+        const { branch } = open;
+        const starters = branch.starters();
+        // The line may have prefixes, so a term can go on at any offset.
+        for (let offset = this.log.starts[outline]; offset < end; offset++) {
+          const character = COUNTS_AS[bytes[offset]];
+          if (!starters[character]) continue;
+          this.follow(branch.child(character), bytes, offset + 1, end, ANY);
+        }
+      }
+      return this.ended === own.ended && this.open === own.open ? own : this.result();
+    }
+
+    /**
+     * Follows the tree from a branch, as far as the bytes from an offset on lead.
+     * @param {Branch | undefined} branch
+     * @param {Uint8Array} bytes
      * @param {number} offset
+     * @param {number} end
+     * @param {number} before The character before the key.
      */
-    tryKeys(table, hash, line, offset) {
-      const { log } = this;
-      let hasAll = true;
-      for (let key = table.firstAt(hash); key; key = key.next) {
-        if (((hash ^ key.hash) & key.mask) !== 0) continue;
-        this.hasKey[this.outlines[line]] = 1;
-        const { term, end } = key;
-        if (this.foundBefore[term.number] > line) continue;
-        const fits =
-          canFollow(log, line, offset, term.text, end) &&
-          canPrecede(log, line, offset, term.text, end, false);
-        if (fits) this.note(term, line);
-        else hasAll = false;
+    follow(branch, bytes, offset, end, before) {
+      while (branch) {
+        for (let it = branch.complete; it; it = it.next) this.noteEnd(it.term, before);
+        for (; offset < end && COUNTS_AS[bytes[offset]] === NUL; offset++) {
+          if (isEscapedBreak(bytes, offset, end)) offset++;
+        }
+        if (offset === end) {
+          if (branch.canWrap) this.noteOpen(branch);
+          return;
+        }
+        if (branch.longer) branch.grow();
+        branch = branch.child(COUNTS_AS[bytes[offset++]]);
       }
-      return hasAll;
     }
 
     /**
-     * Notes that a search found a term on a line.
+     * Notes that a term ends on the line that is being read.
      * @param {Term} term
-     * @param {number} line
+     * @param {number} before The character before its key.
      */
-    note(term, line) {
-      this.foundBefore[term.number] = line + 1;
-      append(this.lines, term, line);
-      append(this.listsOf, line, this.lines.get(term) ?? []);
+    noteEnd(term, before) {
+      let lines = this.lines.get(term);
+      if (!lines) this.lines.set(term, (lines = []));
+      // If another character stands before the key, that can be part of a prefix.
+      const above = before === ANY || before === term.before ? ANY : term.before;
+      let known = this.ended;
+      while (known && (known.lines !== lines || known.above !== above)) known = known.next;
+      if (!known) this.ended = { lines, above, next: this.ended };
+    }
+
+    /**
+     * Notes that the line that is being read ends at a branch.
+     * @param {Branch} branch
+     */
+    noteOpen(branch) {
+      let known = this.open;
+      while (known && known.branch !== branch) known = known.next;
+      if (!known) this.open = { branch, next: this.open };
+    }
+
+    /**
+     * Returns what has been noted.
+     * @returns {LineTerms}
+     */
+    result() {
+      return { ended: this.ended, open: this.open, nextOutline: 0, next: undefined };
+    }
+
+    /**
+     * Finds the terms again after some lines got another text. Only those lines are read again.
+     * @param {Map<number, string>} changed
+     */
+    findAgain(changed) {
+      const { outlines, ofOutline } = this;
+      const hasChanged = new Uint8Array(outlines.length);
+      for (const line of changed.keys()) hasChanged[line] = 1;
+      for (let line = 0; line < outlines.length; line++) {
+        const own = ofOutline[line];
+        if (own) own.next = undefined;
+        if (!hasChanged[line] && !hasChanged[outlines[line]]) continue;
+        outlines[line] = line;
+        ofOutline[line] = undefined;
+      }
+      for (const lines of this.lines.values()) lines.length = 0;
+      this.addLines(0, outlines.length - 1, this.nothing);
     }
   }
 
@@ -2140,31 +2203,66 @@
   class Candidates {
     /**
      * @param {PhraseIndex} index
-     * @param {Log} log
-     * @param {Advance} advance
+     * @param {TermFinder} finder
      */
-    constructor(index, log, advance) {
-      const LINES_PER_STEP = 256;
-      const finder = new TermFinder(index, log);
-      for (let first = 0; first < log.lineCount; first += LINES_PER_STEP) {
-        const last = Math.min(first + LINES_PER_STEP, log.lineCount) - 1;
-        finder.addLines(first, last);
-        advance(log.ends[last] - log.starts[first]);
-      }
+    constructor(index, { log, outlines, lines }) {
       this.log = log;
-      this.outlines = finder.outlines;
+      this.outlines = outlines;
+      this.unindexed = index.unindexed;
       /** @type {Map<Pattern, number[][][]>} For each phrase that the log has, its terms' lines. */
       this.phrases = new Map();
-      const { lines } = finder;
-      lines.forEach((_itsLines, first) => {
-        first.phrases.forEach(({ pattern, terms }) => {
-          if (!terms.every((term) => lines.has(term))) return;
-          const lineLists = Array.from(terms, (term) => lines.get(term) ?? []);
-          append(this.phrases, pattern, lineLists);
-        });
-      });
+      lines.forEach((_itsLines, first) => this.addPhrases(first, lines));
       /** The patterns that may match somewhere. */
-      this.patterns = new Set([...index.unindexed, ...this.phrases.keys()]);
+      this.patterns = [...index.unindexedSignatures, ...this.phrases.keys()];
+    }
+
+    /**
+     * Adds the phrases that start with a term, if the log has all their terms.
+     * @param {Term} first
+     * @param {Map<Term, number[]>} linesOfTerms
+     */
+    addPhrases({ phrases }, linesOfTerms) {
+      for (let index = 0; index < phrases.length; index++) {
+        const { pattern, terms } = phrases[index];
+        const lineLists = [];
+        for (let term = 0; term < terms.length; term++) {
+          const lines = linesOfTerms.get(terms[term]);
+          if (!lines || lines.length === 0) break;
+          lineLists.push(lines);
+        }
+        if (lineLists.length === terms.length) append(this.phrases, pattern, lineLists);
+      }
+    }
+
+    /**
+     * Tells whether the phrases of a pattern allow a match in the lines from `first` to `last`.
+     * @param {Pattern} pattern
+     * @param {number} first
+     * @param {number} last
+     */
+    allows(pattern, first, last) {
+      const phrases = this.phrases.get(pattern);
+      if (!phrases) return this.unindexed.has(pattern);
+      for (let phrase = 0; phrase < phrases.length; phrase++) {
+        const lineLists = phrases[phrase];
+        let found = 0;
+        while (found < lineLists.length && hasBetween(lineLists[found], first, last)) found++;
+        if (found === lineLists.length) return true;
+      }
+      return false;
+    }
+
+    /**
+     * Tells whether each `with` of a signature may match near a match in these lines.
+     * @param {Signature} signature
+     * @param {number} first
+     * @param {number} last
+     */
+    allowsRequired({ required, within }, first, last) {
+      for (let index = 0; index < required.length; index++) {
+        if (!this.allows(required[index], first - within, last + within)) return false;
+      }
+      return true;
     }
 
     /**
@@ -2174,7 +2272,7 @@
      */
     runsOf(pattern) {
       const phrases = this.phrases.get(pattern);
-      if (!phrases) return this.patterns.has(pattern) ? [[0, this.log.lineCount - 1]] : [];
+      if (!phrases) return this.unindexed.has(pattern) ? [[0, this.log.lineCount - 1]] : [];
       if (phrases.length === 1) return runsNearAll(phrases[0], pattern.span);
       return mergeRuns(phrases.flatMap((lineLists) => runsNearAll(lineLists, pattern.span)));
     }
@@ -2186,7 +2284,9 @@
      */
     narrowRunsOf(signature) {
       const { span, phrases, source } = signature;
+      if (!this.allowsRequired(signature, 0, this.log.lineCount)) return [];
       let runs = this.runsOf(signature);
+      runs = runs.filter((run) => this.allowsRequired(signature, run[0], run[1] + span));
       const lineCount = runs.reduce((sum, run) => sum + run[1] - run[0] + 1 + span, 0);
       if (lineCount <= MANY_LINES) return runs;
       for (const words of requiredWords(source)) {
@@ -2214,7 +2314,7 @@
         for (line = Math.max(line, runs[index][0]); line <= last; line++) {
           const outline = outlines[line];
           if (answers[outline] === UNKNOWN) {
-            const isPresent = words.some((word) => hasWord(log, outline, word, 0));
+            const isPresent = words.some((word) => hasWord(log, outline, word));
             answers[outline] = isPresent ? PRESENT : ABSENT;
           }
           if (answers[outline] === PRESENT) lines.push(line);
@@ -2233,6 +2333,17 @@
         for (let line = run[0]; line <= run[1]; line++) visit(line);
       });
     }
+  }
+
+  /**
+   * Tells whether one of some ascending lines is among those from `first` to `last`.
+   * @param {number[]} lines
+   * @param {number} first
+   * @param {number} last
+   */
+  function hasBetween(lines, first, last) {
+    const index = firstAtLeast(lines, first);
+    return index < lines.length && lines[index] <= last;
   }
 
   /**
@@ -2268,8 +2379,10 @@
    * @param {Advance} advance
    */
   function candidatesInEnglish({ translations }, index, log, advance) {
-    const candidates = new Candidates(index, log, advance);
-    const lines = [...log.foreignLines];
+    const finder = new TermFinder(index, log);
+    finder.findAll(advance);
+    const candidates = new Candidates(index, finder);
+    const lines = [...finder.foreignLines];
     for (const pattern of translations.indexed) {
       candidates.eachLineOf(pattern, (line) => lines.push(line));
     }
@@ -2278,8 +2391,8 @@
     const english = translations.translate(originals);
     if (english.size === 0) return candidates;
     log.putIntoEnglish(english);
-    // The first pass has already counted these bytes.
-    return new Candidates(index, log, () => {});
+    finder.findAgain(english);
+    return new Candidates(index, finder);
   }
 
   /** One match of a signature, which passed the signature's `with` and `unless`. */
@@ -2374,18 +2487,24 @@
   /**
    * Returns those of a signature's matches that pass its `with` and `unless`.
    * @param {Signature} signature
-   * @param {Log} log
+   * @param {Candidates} candidates
    * @param {Hit[]} matches
    */
-  function checkSurroundings({ required, forbidden, span, within }, log, matches) {
+  function checkSurroundings(signature, candidates, matches) {
+    const { required, forbidden, span, within } = signature;
     if (matches.length === 0 || required.length + forbidden.length === 0) return matches;
-    // Compile these regexes now, so that a broken one fails before the first hit.
-    required.concat(forbidden).forEach((pattern) => pattern.regex());
-    const last = matches[matches.length - 1].firstLine + span;
-    const passage = new Passage(log, matches[0].firstLine - within, last + within);
-    if (!required.every((pattern) => pattern.mayMatch(passage.text))) return [];
-    const possible = forbidden.filter((pattern) => pattern.mayMatch(passage.text));
-    return matches.filter((match) => {
+    // A broken regex must fail before the first hit, also if no match needs it.
+    required.concat(forbidden).forEach((pattern) => pattern.checkSyntax());
+    const near = matches.filter(({ firstLine, lastLine }) =>
+      candidates.allowsRequired(signature, firstLine, lastLine),
+    );
+    if (near.length === 0) return near;
+    const first = near[0].firstLine - within;
+    const last = near[near.length - 1].firstLine + span + within;
+    const possible = forbidden.filter((pattern) => candidates.allows(pattern, first, last));
+    if (required.length + possible.length === 0) return near;
+    const passage = new Passage(candidates.log, first, last);
+    return near.filter((match) => {
       const text = surroundingsOf(match, passage);
       match.surroundings = text;
       return required.every((it) => it.test(text)) && !possible.some((it) => it.test(text));
@@ -2396,15 +2515,16 @@
    * Adds the hits that start in a run of lines. Throws a `PackError` for a bad regex.
    * @param {HitsBySignature} found
    * @param {Signature} signature
-   * @param {Log} log
+   * @param {Candidates} candidates
    * @param {number} logIndex
    * @param {Run} run
    */
-  function addHits(found, signature, log, logIndex, run) {
+  function addHits(found, signature, candidates, logIndex, run) {
     for (let top = run[0]; top <= run[1]; top += LONGEST_RUN) {
       const bottom = Math.min(top + LONGEST_RUN - 1, run[1]);
-      const matches = findMatches(signature, log, logIndex, top, bottom);
-      checkSurroundings(signature, log, matches).forEach((hit) => append(found, signature, hit));
+      const matches = findMatches(signature, candidates.log, logIndex, top, bottom);
+      const hits = checkSurroundings(signature, candidates, matches);
+      hits.forEach((hit) => append(found, signature, hit));
     }
   }
 
@@ -2624,11 +2744,11 @@
       for (const [logIndex, log] of this.logs.entries()) {
         const candidates = this.candidates[logIndex];
         for (const pattern of candidates.patterns) {
-          advance(log.bytes.length / candidates.patterns.size);
+          advance(log.bytes.length / candidates.patterns.length);
           if (!(pattern instanceof Signature)) continue;
           try {
             const runs = candidates.narrowRunsOf(pattern);
-            runs.forEach((run) => addHits(found, pattern, log, logIndex, run));
+            runs.forEach((run) => addHits(found, pattern, candidates, logIndex, run));
           } catch (error) {
             if (!(error instanceof PackError)) throw error;
             this.brokenRules.set(pattern.rule.id, error.message);
@@ -5035,7 +5155,8 @@
       this.pack = new Pack(pack);
       const { signatures, judging, nominatingClues, translations } = this.pack;
       const others = [...judging.asides, ...nominatingClues, ...translations.indexed];
-      this.index = new PhraseIndex([...signatures, ...others]);
+      const conditions = signatures.flatMap((it) => it.required.concat(it.forbidden));
+      this.index = new PhraseIndex([...signatures, ...conditions, ...others]);
     }
 
     /**

@@ -64,3 +64,58 @@ def test_one_message_is_found_among_many_lines_with_its_phrase(regex, message, t
     [answer] = scan_with_client("node", rules, [job])
     [finding] = answer["report"]["findings"]
     assert (finding["count"], finding["evidence"][0]["line"]) == (1, 301)
+
+
+# Few and similar words make phrases overlap, and start or end with each other's pieces.
+WORDS = ["a", "ab", "abc", "abca", "cabn", "nab", "bc:", ":", "=", "==", "7", "1.25", "a7", "?"]
+SPACE = r"(?:\n.*\t|\s)?"
+BLANKS = [" ", " ", " ", "", "\t ", "\\n", "\u00a0", "\x1b[0m ", "\n", "\r", "\n12: ", " \n> > "]
+
+
+def random_pattern(dice):
+    """A pattern for one or two phrases, in which two spaces stand for any text."""
+    phrases = []
+    for _ in range(dice.randint(1, 2)):
+        stretches = [dice.choices(WORDS, k=dice.randint(1, 4)) for _ in range(dice.randint(1, 2))]
+        phrases.append("  ".join(" ".join(words) for words in stretches))
+    choices = [
+        ".{0,9}".join(SPACE.join(map(re.escape, it.split(" "))) for it in phrase.split("  "))
+        for phrase in phrases
+    ]
+    span = max(choice.count(SPACE) for choice in choices)
+    return {"regex": "|".join(choices), "phrases": phrases, "span": span}
+
+
+def random_log(patterns, dice):
+    """Whole and broken phrases with any blanks in them. Each is printed a few times."""
+    parts = []
+    for pattern in dice.choices(patterns, k=30):
+        words = dice.choice(pattern["phrases"]).split() + dice.choices(WORDS, k=dice.randint(0, 2))
+        parts.append("".join(word + dice.choice(BLANKS) for word in words[dice.randint(0, 1) :]))
+    return "\n".join(dice.choice([it, renumber(it, dice)]) for it in dice.choices(parts, k=80))
+
+
+def test_phrases_never_change_a_report(tmp_path):
+    dice = random.Random(SEED)
+    patterns = []
+    rules = []
+    for number in range(60):
+        own, required, forbidden = (random_pattern(dice) for _ in range(3))
+        conditions = [{}, {"with": [required]}, {"unless": [forbidden]}][number % 3]
+        signature = {**own, **conditions, "within": dice.randint(0, 9)}
+        signature.update(role="cause", priority=60)
+        rule = {"id": f"rule-{number}", "title": "", "role": "cause", "action": "", "url": ""}
+        rules.append({**rule, "signatures": [signature]})
+        patterns += [own, required, forbidden]
+    pack = json.dumps({"schema_version": "1.0", "prefixes": ["> ", "[0-9]+: "], "rules": rules})
+    (tmp_path / "with.json").write_text(pack)
+    (tmp_path / "without.json").write_text(pack.replace('"phrases"', '"unused"'))
+    logs = [{"name": "job.out", "text": random_log(patterns, dice)} for _ in range(60)]
+    jobs = [{"name": f"job {it} of seed {SEED}", "logs": [log]} for it, log in enumerate(logs)]
+
+    expected = scan_with_client("node", tmp_path / "without.json", jobs)
+    answers = scan_with_client("node", tmp_path / "with.json", jobs)
+    for job, answer, plain in zip(jobs, answers, expected, strict=True):
+        assert answer["report"] == plain["report"], job["name"]
+    found = {finding["id"] for it in expected for finding in it["report"]["findings"]}
+    assert len(found) > len(rules) / 2
