@@ -362,6 +362,18 @@
     dialects: [DIALECT_SHAPE],
     languages: { "*": LANGUAGE_SHAPE },
   };
+  const SIGN_SHAPE = {
+    name: "string",
+    if: ["string"],
+    find: PATTERN_SHAPE,
+    in: "string",
+    pick: "string",
+    since: "string",
+    until: "string",
+    with: "string",
+    without: "string",
+    formula: "string",
+  };
   const CONTEXT_SHAPE = {
     job_in_message: "string",
     job_in_name: "string",
@@ -374,6 +386,12 @@
     stop_only: ["string"],
     sentences: { "*": "string" },
     more_time: { "*": "string" },
+    also_stops: ["string"],
+    sizes: { "*": "count" },
+    signs: [SIGN_SHAPE],
+    readings: [
+      { name: "string", if: ["string"], says: "string", action: "string", replaces: ["string"] },
+    ],
   };
 
   /** The kinds of message that a cause or a symptom can have. A notice can only be "harmless". */
@@ -4798,7 +4816,7 @@
     }
   }
 
-  // Context: what the lines before a failure show. docs/context.md specifies this.
+  // Context: what else the log shows about a failure. docs/context.md specifies this.
 
   /**
    * @typedef {{number: number, text: string}} ContextLine A normalised line with its prefixes.
@@ -5082,8 +5100,282 @@
     return isComplete ? filled : undefined;
   }
 
+  /** A sentence shows only numbers below this. They are exact in all three scanners. */
+  const LARGEST_SHOWN = 1e14;
+
   /**
-   * Adds what the lines before the leading message show.
+   * Reads digits, which a point and more digits may follow. Anything else gives NaN.
+   * @param {string} text
+   */
+  function decimal(text = "") {
+    return /^[0-9]+(?:\.[0-9]+)?$/.test(text) ? Number(text) : NaN;
+  }
+
+  /**
+   * Reads `MM:SS`, `H:MM:SS` or `D-HH:MM:SS` as seconds. Anything else gives NaN.
+   * @param {string} text
+   */
+  function longClock(text) {
+    const [days, time] = text.includes("-") ? splitOnce(text, "-") : ["0", text];
+    const parts = time.split(":");
+    if (parts.length < 2 || parts.length > 3) return NaN;
+    return decimal(days) * 86400 + parts.reduce((sum, part) => sum * 60 + decimal(part), 0);
+  }
+
+  /**
+   * Returns what stands before and after the first separator, which must be there.
+   * @param {string} text
+   * @param {string} separator
+   */
+  function splitOnce(text, separator) {
+    const index = text.indexOf(separator);
+    return [text.slice(0, index), text.slice(index + separator.length)];
+  }
+
+  /** What is known about a job, by name. It works out the pack's conditions and formulas. */
+  class KnownValues {
+    /** @param {ContextRules} rules */
+    constructor(rules) {
+      this.rules = rules;
+      /** @type {Map<string, {value: string | number, isWording: boolean}>} */
+      this.byName = new Map();
+    }
+
+    /**
+     * @param {string} name
+     * @param {string | number} value
+     * @param {boolean} isWording Whether it is text from the pack, which is safe to show.
+     */
+    set(name, value, isWording = false) {
+      this.byName.set(name, { value, isWording });
+    }
+
+    /** @param {string} name */
+    text(name) {
+      const value = this.byName.get(name)?.value;
+      return typeof value === "string" ? value : undefined;
+    }
+
+    /**
+     * Tells whether a sign's or a reading's name has no value yet, and its conditions hold.
+     * @param {{name?: string, if?: string[]}} item
+     */
+    isOpen({ name = "", if: conditions = [] }) {
+      return !this.byName.has(name) && conditions.every((condition) => this.holds(condition));
+    }
+
+    /** @param {string} condition */
+    holds(condition) {
+      if (condition.includes(" < ")) {
+        const [smaller, larger] = splitOnce(condition, " < ");
+        return this.compute(smaller) < this.compute(larger);
+      }
+      if (condition.includes(" is ")) {
+        const [name, words] = splitOnce(condition, " is ");
+        return words.split(" ").some((word) => word === this.text(name));
+      }
+      if (condition.startsWith("no ")) return !this.byName.has(condition.slice("no ".length));
+      return this.byName.has(condition);
+    }
+
+    /**
+     * Works out a formula from left to right. It gives NaN if a value is missing.
+     * @param {string} formula
+     */
+    compute(formula) {
+      const words = formula.split(" ");
+      let result = this.number(words[0]);
+      for (let index = 1; index < words.length; index += 2) {
+        const operand = this.number(words[index + 1]);
+        if (words[index] === "+") result += operand;
+        else if (words[index] === "-") result -= operand;
+        else if (words[index] === "*") result *= operand;
+        else if (words[index] === "/" && operand !== 0) result /= operand;
+        else return NaN;
+      }
+      return result;
+    }
+
+    /**
+     * Returns the number that a word is, or that the value of this name stands for. Or else NaN.
+     * @param {string} word
+     */
+    number(word) {
+      const value = this.byName.get(word)?.value;
+      if (value === undefined) return decimal(word);
+      if (typeof value === "number") return value;
+      const [, digits, unit] = /^([0-9.]+) *([A-Za-z]*)$/.exec(value) ?? [];
+      const factor = unit ? ownField(this.rules.spec.sizes ?? {}, unit.toLowerCase()) : 1;
+      const known = [decimal(digits) * factor, longClock(value)].find((it) => !Number.isNaN(it));
+      return known ?? timeIn(this.rules, value);
+    }
+
+    /**
+     * Fills in a sentence's holes. Returns nothing if a value is missing, or not safe to show.
+     * @param {string} template
+     */
+    fill(template = "") {
+      const holes = Array.from(template.matchAll(HOLE), ([hole, name, form]) => [
+        hole.slice(1, -1),
+        this.shown(name, form),
+      ]);
+      return fillHoles(template, Object.fromEntries(holes));
+    }
+
+    /**
+     * Returns the text for one hole.
+     * @param {string} name
+     * @param {string | undefined} form
+     */
+    shown(name, form) {
+      const known = this.byName.get(name);
+      if (!known) return undefined;
+      const { value, isWording } = known;
+      if (typeof value === "string") {
+        if (!form) return isWording || PLAIN_WORD.test(value) ? value : undefined;
+        if (form === "quote") return value.includes("`") ? undefined : value;
+      }
+      const number = this.number(name);
+      if (!(number >= 0 && number < LARGEST_SHOWN)) return undefined;
+      const whole = Math.floor(number + 0.5);
+      if (!form) return String(whole);
+      if (form === "tenths") return (Math.floor(number * 10 + 0.5) / 10).toFixed(1);
+      if (form === "duration") return forPeople({ value: whole, unit: "seconds" });
+      if (form === "size") return forPeople({ value: whole, unit: "bytes" });
+      if (form === "longer") return more({ value: whole, unit: "seconds" });
+      return form === "larger" ? more({ value: whole, unit: "bytes" }) : undefined;
+    }
+  }
+
+  /**
+   * Returns the number and captures of the line that a sign picks, or the count of its lines.
+   * @param {Json} sign
+   * @param {ContextLine[]} lines
+   * @param {KnownValues} values
+   * @returns {{number: number, fields?: Captures} | undefined}
+   */
+  function searchLines(sign, lines, values) {
+    const since = sign.since === undefined ? 0 : values.number(sign.since);
+    const until = sign.until === undefined ? Infinity : values.number(sign.until);
+    const wanted = sign.with === undefined ? "" : values.text(sign.with);
+    // No line has a line feed.
+    const unwanted = sign.without === undefined ? "\n" : values.text(sign.without);
+    if (Number.isNaN(since + until) || wanted === undefined || unwanted === undefined) {
+      return undefined;
+    }
+    const forms = [new Pattern(sign.find)];
+    const found = [];
+    for (const { number, text } of lines) {
+      const hasWords = text.includes(wanted) && !text.includes(unwanted);
+      const fields =
+        since < number && number < until && hasWords && values.rules.fields(forms, text);
+      if (fields) found.push({ number, fields });
+    }
+    if (sign.pick === undefined) return found.pop();
+    if (sign.pick === "count") return { number: found.length };
+    return sign.pick === "first" ? found[0] : undefined;
+  }
+
+  /**
+   * Gives a sign's name and captures their values, if the sign is there.
+   * @param {Json} sign
+   * @param {Record<string, ContextLine[]>} scopes
+   * @param {KnownValues} values
+   */
+  function lookFor(sign, scopes, values) {
+    const within = sign.in ?? "";
+    const lines = ownField(scopes, within);
+    const text = values.text(within);
+    const isWording = !lines && values.byName.get(within)?.isWording;
+    /** @type {{number: number, fields?: Captures} | undefined} */
+    let found;
+    if (!sign.find) {
+      found = { number: values.compute(sign.formula ?? "1") };
+    } else if (lines) {
+      found = searchLines(sign, lines, values);
+    } else if (text !== undefined) {
+      const fields = values.rules.fields([new Pattern(sign.find)], text);
+      found = fields && { number: 1, fields };
+    }
+    if (!found || Number.isNaN(found.number)) return;
+    values.set(sign.name ?? "", found.number);
+    for (const [name, value] of found.fields ?? []) {
+      if (value) values.set(name, value, isWording);
+    }
+  }
+
+  /**
+   * Returns the values that come from the report and from the remarks.
+   * @param {ContextRules} rules
+   * @param {Report} report
+   * @param {Remark[]} remarks
+   */
+  function knownAtFirst(rules, { findings: [lead], files, retry, where }, remarks) {
+    const [evidence] = lead.evidence;
+    const values = new KnownValues(rules);
+    values.set("entry", lead.id, true);
+    values.set("action", lead.action, true);
+    values.set("message", evidence.matched);
+    values.set("line", evidence.line);
+    values.set("logs", files.scanned);
+    if (retry === "more-time") values.set("timed_out", 1);
+    for (const [name, text] of Object.entries(evidence.captures)) values.set(`lead_${name}`, text);
+    if (where && where.log === evidence.file) {
+      values.set("where", where.log_line);
+      if (where.source !== undefined) values.set("where_source", where.source);
+    }
+    for (const { name, values: holes } of remarks) {
+      values.set(name, 1);
+      for (const [hole, text] of Object.entries(holes)) {
+        if (text !== undefined) values.set(`${name}_${hole}`, String(text), true);
+      }
+    }
+    return values;
+  }
+
+  /**
+   * Applies the readings, which can replace the lead's action. Returns their sentences, and the
+   * names of the remarks that they make needless.
+   * @param {KnownValues} values
+   * @param {{action: string}} lead
+   */
+  function applyReadings(values, lead) {
+    const sentences = [];
+    const replaced = [];
+    for (const reading of values.rules.spec.readings ?? []) {
+      if (!values.isOpen(reading)) continue;
+      const sentence = values.fill(reading.says);
+      const action = values.fill(reading.action);
+      if (sentence === undefined || action === undefined) continue;
+      values.set(reading.name ?? "", 1);
+      replaced.push(...(reading.replaces ?? []));
+      if (sentence) sentences.push(sentence);
+      if (action) lead.action = action;
+    }
+    return { sentences, replaced };
+  }
+
+  /**
+   * Returns the lines in which a sign can be looked for, by the name that it gives for them.
+   * @param {Log} log
+   * @param {number} lead
+   */
+  function linesAround(log, lead) {
+    /** @type {(start: number, end: number) => ContextLine[]} */
+    const linesOf = (start, end) =>
+      Array.from({ length: Math.min(end, log.lineCount) - start }, (_, index) => ({
+        number: log.numbers[start + index],
+        text: log.normalised(start + index),
+      }));
+    const near = Math.max(lead - TRACE_REACH, 0);
+    const above = linesOf(near, lead + 1);
+    const below = linesOf(lead, lead + TRACE_REACH + 1);
+    const before = [...linesOf(0, Math.min(near, TRACE_REACH)), ...above];
+    return { above, before, below, log: [...before, ...below.slice(1)] };
+  }
+
+  /**
+   * Adds what the lines around the leading message show.
    * @param {ContextRules} rules
    * @param {Observations} observed
    * @param {FiredRule[]} fired
@@ -5092,30 +5384,34 @@
   function addContext(rules, { logs }, fired, report) {
     const lead = fired[0]?.cited[0];
     if (!lead || lead.isFact || !lead.isWitness()) return;
-    const { logIndex, firstLine } = lead.hit;
-    const log = logs[logIndex];
-    const lines = [];
-    for (let line = Math.max(firstLine - TRACE_REACH, 0); line <= firstLine; line++) {
-      lines.push({ number: log.numbers[line], text: log.normalised(line) });
-    }
+    const scopes = linesAround(logs[lead.hit.logIndex], lead.hit.firstLine);
+    const lines = scopes.above;
+    const isStop = lead.kind === "stop" || rules.spec.also_stops?.includes(fired[0].finding.id);
     const progress = aboutProgress(rules, lines);
-    const remarks =
-      lead.kind === "stop"
-        ? [
-            ...earlierError(fired),
-            ...repeatedLine(rules, lines.slice(0, -1)),
-            ...progress,
-            ...aboutTimes(rules, lines),
-          ]
-        : progress.filter(({ name }) => !rules.spec.stop_only?.includes(name));
+    const remarks = isStop
+      ? [
+          ...(lead.kind === "stop" ? earlierError(fired) : []),
+          ...repeatedLine(rules, lines.slice(0, -1)),
+          ...progress,
+          ...aboutTimes(rules, lines),
+        ]
+      : progress.filter(({ name }) => !rules.spec.stop_only?.includes(name));
+
+    const values = knownAtFirst(rules, report, remarks);
+    if (isStop) values.set("stop", 1);
+    for (const sign of rules.spec.signs ?? []) {
+      if (values.isOpen(sign)) lookFor(sign, scopes, values);
+    }
+    const { sentences, replaced } = applyReadings(values, report.findings[0]);
     const moreTime = report.retry === "more-time" ? rules.spec.more_time : undefined;
     const context = [];
-    for (const remark of remarks) {
+    for (const remark of remarks.filter(({ name }) => !replaced.includes(name))) {
       const sentence = fillRemark(rules.spec.sentences, remark);
       const advice = fillRemark(moreTime, remark);
       if (sentence === undefined) continue;
       context.push(advice === undefined ? sentence : `${sentence} ${advice}`);
     }
+    context.push(...sentences);
     if (context.length) report.context = context;
   }
 

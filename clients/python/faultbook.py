@@ -23,6 +23,7 @@ import json
 import math
 import os
 import re
+import string
 import sys
 import zlib
 from typing import (
@@ -284,6 +285,18 @@ _TRACES_SHAPE: Json = {
     "dialects": [_DIALECT_SHAPE],
     "languages": {"*": _LANGUAGE_SHAPE},
 }
+_SIGN_SHAPE: Json = {
+    "name": str,
+    "if": [str],
+    "find": _PATTERN_SHAPE,
+    "in": str,
+    "pick": str,
+    "since": str,
+    "until": str,
+    "with": str,
+    "without": str,
+    "formula": str,
+}
 _CONTEXT_SHAPE: Json = {
     "job_in_message": str,
     "job_in_name": str,
@@ -296,6 +309,10 @@ _CONTEXT_SHAPE: Json = {
     "stop_only": [str],
     "sentences": {"*": str},
     "more_time": {"*": str},
+    "also_stops": [str],
+    "sizes": {"*": int},
+    "signs": [_SIGN_SHAPE],
+    "readings": [{"name": str, "if": [str], "says": str, "action": str, "replaces": [str]}],
 }
 
 # The kinds of message that a cause or a symptom can have. A notice can only be "harmless".
@@ -614,10 +631,17 @@ class _ContextRules(_Section):
     def fields(self, forms: List[_Pattern], text: str) -> Captures:
         """Returns the captures of the first form that matches, without the empty ones."""
         for form in forms:
-            match = self.search(form.spec["regex"], text) if form.may_match(text) else None
-            if match:
-                return {name: value for name, value in form.captures(match).items() if value}
+            fields = self.match(form, text)
+            if fields is not None:
+                return fields
         return {}
+
+    def match(self, form: _Pattern, text: str) -> Optional[Captures]:
+        """Returns a form's captures without the empty ones, or None if it does not match."""
+        match = self.search(form.spec["regex"], text) if form.may_match(text) else None
+        if not match:
+            return None
+        return {name: value for name, value in form.captures(match).items() if value}
 
     def find(self, key: str, text: str) -> Optional[List[str]]:
         """Returns the groups that took part in the match of the regex with this key."""
@@ -2997,7 +3021,7 @@ def _add_where(rules: _Traces, sites: List[_TraceSite], report: Json) -> None:
             return
 
 
-# Context: what the lines before a failure show. docs/context.md specifies it.
+# Context: what else the log shows about a failure. docs/context.md specifies it.
 
 # One thing that the lines show: the name of its sentence, and the text for each hole.
 _Remark = Tuple[str, Json]
@@ -3242,22 +3266,245 @@ def _fill_holes(template: Optional[str], values: Json) -> Optional[str]:
     return _HOLE.sub(lambda hole: str(values[hole.group()[1:-1]]), template)
 
 
+# A sentence shows only numbers below this. They are exact in all three scanners.
+_LARGEST_SHOWN = 1e14
+_DECIMAL = re.compile(r"[0-9]+(?:\.[0-9]+)?")
+_OPERATORS: Dict[str, Callable[[float, float], Optional[float]]] = {
+    "+": lambda left, right: left + right,
+    "-": lambda left, right: left - right,
+    "*": lambda left, right: left * right,
+    "/": lambda left, right: left / right if right else None,
+}
+
+
+def _decimal(text: str) -> Optional[float]:
+    """Reads digits, which a point and more digits may follow."""
+    return float(text) if _DECIMAL.fullmatch(text) else None
+
+
+def _clock(text: str) -> Optional[float]:
+    """Reads `MM:SS`, `H:MM:SS` or `D-HH:MM:SS` as seconds."""
+    days, time = text.split("-", 1) if "-" in text else ("0", text)
+    parts = time.split(":", 2)
+    if len(parts) < 2 or not all(map(_DECIMAL.fullmatch, [days, *parts])):
+        return None
+    seconds = 0.0
+    for part in parts:
+        seconds = seconds * 60 + float(part)
+    return float(days) * 86400 + seconds
+
+
+class _Wording(str):
+    """Text from the pack, which is safe to show."""
+
+
+class _KnownValues:
+    """What is known about a job, by name. It works out the pack's conditions and formulas."""
+
+    def __init__(self, rules: _ContextRules) -> None:
+        self.rules = rules
+        self.by_name: Dict[str, Union[str, float]] = {}
+
+    def text(self, name: str) -> Optional[str]:
+        """Returns the value of a name, if it is a text."""
+        value = self.by_name.get(name)
+        return value if isinstance(value, str) else None
+
+    def is_open(self, item: Json) -> bool:
+        """Tells whether a sign's or a reading's name has no value yet, and its conditions hold."""
+        return item.get("name", "") not in self.by_name and all(map(self.holds, item.get("if", [])))
+
+    def holds(self, condition: str) -> bool:
+        """Tells whether one condition holds."""
+        if " < " in condition:
+            smaller, larger = map(self.compute, condition.split(" < ", 1))
+            return smaller is not None and larger is not None and smaller < larger
+        if " is " in condition:
+            name, words = condition.split(" is ", 1)
+            return self.text(name) in words.split(" ")
+        if condition.startswith("no "):
+            return condition[len("no ") :] not in self.by_name
+        return condition in self.by_name
+
+    def compute(self, formula: str) -> Optional[float]:
+        """Works out a formula from left to right."""
+        words = formula.split(" ")
+        result = self.number(words[0]) if len(words) % 2 else None
+        for operator, operand in zip(words[1::2], map(self.number, words[2::2])):
+            if result is None or operand is None or operator not in _OPERATORS:
+                return None
+            result = _OPERATORS[operator](result, operand)
+        return result
+
+    def number(self, word: str) -> Optional[float]:
+        """Returns the number that a word is, or that the value of this name stands for."""
+        if word not in self.by_name:
+            return _decimal(word)
+        value = self.by_name[word]
+        if not isinstance(value, str):
+            return value
+        digits = value.rstrip(string.ascii_letters)
+        unit = value[len(digits) :]
+        factor: Optional[int] = self.rules.spec.get("sizes", {}).get(unit.lower()) if unit else 1
+        size = _decimal(digits.rstrip(" "))
+        if size is not None and factor is not None:
+            return size * factor
+        seconds = _clock(value)
+        return _time_in(self.rules, value) if seconds is None else seconds
+
+    def fill(self, template: str) -> Optional[str]:
+        """Fills in a sentence's holes. Returns None if a value is missing, or not safe to show."""
+        holes = _HOLE.finditer(template)
+        return _fill_holes(template, {it.group()[1:-1]: self.shown(*it.groups()) for it in holes})
+
+    def shown(self, name: str, form: Optional[str]) -> Optional[str]:
+        """Returns the text for one hole."""
+        text = self.text(name)
+        if text is not None and form is None:
+            return text if isinstance(text, _Wording) or _PLAIN_WORD.fullmatch(text) else None
+        if text is not None and form == "quote":
+            return None if "`" in text else text
+        number = self.number(name) if name in self.by_name else None
+        if number is None or not 0 <= number < _LARGEST_SHOWN:
+            return None
+        if form is None:
+            return str(int(number + 0.5))
+        if form == "tenths":
+            return "{}.{}".format(*divmod(int(number * 10 + 0.5), 10))
+        unit = "seconds" if form in ("duration", "longer") else "bytes"
+        amount = {"value": int(number + 0.5), "unit": unit}
+        if form in ("duration", "size"):
+            return _for_people(amount)
+        return _more(amount) if form in ("longer", "larger") else None
+
+
+def _search_lines(
+    sign: Json, lines: List[_ContextLine], values: _KnownValues
+) -> Optional[Tuple[float, Captures]]:
+    """Returns the number and captures of the line that a sign picks, or the count of its lines."""
+    since = values.number(sign["since"]) if "since" in sign else 0
+    until = values.number(sign["until"]) if "until" in sign else math.inf
+    wanted = values.text(sign["with"]) if "with" in sign else ""
+    # No line has a line feed.
+    unwanted = values.text(sign["without"]) if "without" in sign else "\n"
+    if since is None or until is None or wanted is None or unwanted is None:
+        return None
+    pattern = _Pattern(sign["find"])
+    found = []
+    for number, text in lines:
+        if since < number < until and wanted in text and unwanted not in text:
+            fields = values.rules.match(pattern, text)
+            if fields is not None:
+                found.append((number, fields))
+    if sign.get("pick") == "count":
+        return len(found), {}
+    if not found or sign.get("pick", "first") != "first":
+        return None
+    return found[0] if "pick" in sign else found[-1]
+
+
+def _look_for(sign: Json, scopes: Dict[str, List[_ContextLine]], values: _KnownValues) -> None:
+    """Gives a sign's name and captures their values, if the sign is there."""
+    within = sign.get("in", "")
+    number: Optional[float] = None
+    fields: Captures = {}
+    if "find" not in sign:
+        number = values.compute(sign.get("formula", "1"))
+    elif within in scopes:
+        number, fields = _search_lines(sign, scopes[within], values) or (None, {})
+    else:
+        text = values.text(within)
+        captures = None if text is None else values.rules.match(_Pattern(sign["find"]), text)
+        if captures is not None:
+            number = 1
+            fields = {name: type(text or "")(value) for name, value in captures.items()}
+    if number is not None:
+        values.by_name[sign.get("name", "")] = number
+        values.by_name.update(fields)
+
+
+def _known_at_first(report: Json, is_stop: bool, remarks: List[_Remark]) -> Json:
+    """Returns the values that come from the report and from the remarks."""
+    lead = report["findings"][0]
+    evidence = lead["evidence"][0]
+    known: Json = {
+        "entry": _Wording(lead["id"]),
+        "action": _Wording(lead["action"]),
+        "message": evidence["matched"],
+        "line": evidence["line"],
+        "logs": report["files"]["scanned"],
+    }
+    if report["retry"] == "more-time":
+        known["timed_out"] = 1
+    known.update((f"lead_{name}", text) for name, text in evidence["captures"].items())
+    location = report.get("where")
+    if location and location["log"] == evidence["file"]:
+        known["where"] = location["log_line"]
+        if "source" in location:
+            known["where_source"] = location["source"]
+    if is_stop:
+        known["stop"] = 1
+    for name, holes in remarks:
+        known[name] = 1
+        for hole, text in holes.items():
+            if text is not None:
+                known[f"{name}_{hole}"] = _Wording(text)
+    return known
+
+
+def _apply_readings(values: _KnownValues, remarks: List[_Remark], lead: Json) -> List[str]:
+    """Returns the readings' sentences. They can also replace remarks, and the lead's action."""
+    sentences = []
+    for reading in values.rules.spec.get("readings", []):
+        if not values.is_open(reading):
+            continue
+        sentence = values.fill(reading.get("says", ""))
+        action = values.fill(reading.get("action", ""))
+        if sentence is not None and action is not None:
+            values.by_name[reading.get("name", "")] = 1
+            remarks[:] = [it for it in remarks if it[0] not in reading.get("replaces", [])]
+            lead["action"] = action or lead["action"]
+            if sentence:
+                sentences.append(sentence)
+    return sentences
+
+
+def _lines_around(log: _Log, lead: int) -> Dict[str, List[_ContextLine]]:
+    """Returns the lines in which a sign can be looked for, by the name that it gives for them."""
+
+    def lines_of(start: int, end: int) -> List[_ContextLine]:
+        return list(map(_ContextLine, log.numbers[start:end], log.lines[start:end]))
+
+    near = max(lead - TRACE_REACH, 0)
+    above = lines_of(near, lead + 1)
+    below = lines_of(lead, lead + TRACE_REACH + 1)
+    before = lines_of(0, min(near, TRACE_REACH)) + above
+    return {"above": above, "before": before, "below": below, "log": before + below[1:]}
+
+
 def _add_context(
     rules: _ContextRules, observed: _Observations, fired: List[_FiredRule], report: Json
 ) -> None:
-    """Adds what the lines before the leading message show."""
+    """Adds what the lines around the leading message show."""
     if not fired or fired[0].cited[0].is_fact or not fired[0].cited[0].is_witness():
         return
     lead = fired[0].cited[0]
-    log = observed.logs[lead.hit.log_index]
-    reach = range(max(lead.hit.first_line - TRACE_REACH, 0), lead.hit.first_line + 1)
-    lines = [_ContextLine(log.numbers[line], log.lines[line]) for line in reach]
+    scopes = _lines_around(observed.logs[lead.hit.log_index], lead.hit.first_line)
+    lines = scopes["above"]
+    is_stop = lead.kind == "stop" or fired[0].finding["id"] in rules.spec.get("also_stops", [])
     remarks = _about_progress(rules, lines)
-    if lead.kind == "stop":
-        repeated = _repeated_line(rules, lines[:-1])
-        remarks = _earlier_error(fired) + repeated + remarks + _about_times(rules, lines)
+    if is_stop:
+        error = _earlier_error(fired) if lead.kind == "stop" else []
+        remarks = error + _repeated_line(rules, lines[:-1]) + remarks + _about_times(rules, lines)
     else:
         remarks = [remark for remark in remarks if remark[0] not in rules.spec.get("stop_only", [])]
+
+    known = _KnownValues(rules)
+    known.by_name.update(_known_at_first(report, is_stop, remarks))
+    for sign in rules.spec.get("signs", []):
+        if known.is_open(sign):
+            _look_for(sign, scopes, known)
+    readings = _apply_readings(known, remarks, report["findings"][0])
     more_time = rules.spec.get("more_time", {}) if report["retry"] == "more-time" else {}
     for name, values in remarks:
         sentence = _fill_holes(rules.spec.get("sentences", {}).get(name), values)
@@ -3265,6 +3512,8 @@ def _add_context(
         if sentence is not None:
             whole = sentence if advice is None else f"{sentence} {advice}"
             report.setdefault("context", []).append(whole)
+    if readings:
+        report.setdefault("context", []).extend(readings)
 
 
 def _add_job_id(rules: _ContextRules, report: Json) -> None:

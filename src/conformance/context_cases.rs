@@ -42,16 +42,46 @@ fn written() -> BTreeMap<String, WrittenContext> {
 #[cfg(test)]
 mod tests {
     use super::{LOG_NAME, Log, Pack, Scanner, written};
+    use crate::pack::format::says::{self, Part};
 
     #[test]
     fn each_case_gives_what_it_states() {
         let scanner = Scanner::new(Pack::builtin());
+        let mut wrong = Vec::new();
         for (name, case) in written() {
             let report = scanner.scan([Log::reader(LOG_NAME, case.log.as_bytes())]);
             let context = &report.context;
-            assert_eq!(context.len(), case.context.len(), "{name}: {context:?}");
-            for (sentence, start) in context.iter().zip(&case.context) {
-                assert!(sentence.starts_with(start), "{name}: {sentence}");
+            let mut pairs = context.iter().zip(&case.context);
+            if context.len() != case.context.len()
+                || !pairs.all(|(sentence, start)| sentence.starts_with(start))
+            {
+                wrong.push(format!("{name}: {context:?}"));
+            }
+        }
+        assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    }
+
+    /// A misspelt name in a condition or a hole would keep a reading from ever applying.
+    #[test]
+    fn each_reading_applies_in_some_case() {
+        let pack = Pack::builtin();
+        let readings = pack.file.context.clone().unwrap().readings;
+        let scanner = Scanner::new(pack);
+        let mut said = Vec::new();
+        for case in written().values() {
+            let report = scanner.scan([Log::reader(LOG_NAME, case.log.as_bytes())]);
+            said.extend(report.context);
+            said.extend(report.findings.into_iter().map(|finding| finding.action));
+        }
+        for reading in readings {
+            for template in [reading.says, reading.action] {
+                let is_said = |text: &String| {
+                    says::parts(&template).iter().all(|part| match part {
+                        Part::Text(words) => text.contains(words),
+                        Part::Capture { .. } => true,
+                    })
+                };
+                assert!(said.iter().any(is_said), "{template}");
             }
         }
     }

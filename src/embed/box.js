@@ -176,6 +176,11 @@ function defineBox(client, pack) {
       if (file && line) {
         this.#findings.firstChild?.appendChild(make("p", `In your code: ${file}, line ${line}`));
       }
+      if (report.context) {
+        const heading = make("strong", "Also in the log: ");
+        const paragraph = make("p", heading, ...prose(report.context.join(" ")));
+        this.#findings.firstChild?.appendChild(paragraph);
+      }
       if (report.suspects.length > 0) {
         const heading = make("p", "These lines may hold the cause:");
         this.#suspects.append(heading, ...report.suspects.map(quote));

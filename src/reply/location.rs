@@ -23,7 +23,10 @@ pub(super) fn parts(report: &Report, code: fn(&str) -> String) -> Vec<WherePart>
     if let Some(location) = &report.location {
         parts.push(WherePart::Sentence(frame(location, code)));
         parts.extend(location.source.as_deref().map(quote));
-        if let Some(error) = &location.error {
+        // An error that ends with a colon has its message on later lines, and alone says nothing.
+        if let Some(error) = &location.error
+            && !error.ends_with(':')
+        {
             parts.push(WherePart::Sentence("That trace ends with:".to_owned()));
             parts.push(quote(error));
         }

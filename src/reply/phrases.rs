@@ -12,7 +12,7 @@ use crate::report::{
 };
 use crate::terminal::clipped;
 
-pub(super) const CONTEXT_HEADING: &str = "Before that";
+pub(super) const CONTEXT_HEADING: &str = "Also in the log";
 pub(super) const STACKS_HEADING: &str = "What the stacks show";
 pub(super) const SUSPECTS_HEADING: &str = "Suspect lines, which no entry explains";
 pub(super) const GUESSES_HEADING: &str = "Guesses, by wording alone";
@@ -22,6 +22,8 @@ pub(super) const SURVIVED_HEADING: &str = "Errors that the job went on after";
 
 /// The most characters that are quoted from one line of a log.
 const MAX_QUOTE_CHARS: usize = 400;
+/// The most characters that one word keeps in a line that is too long to quote.
+const MAX_WORD_CHARS: usize = 80;
 /// The same for a line of a log's ending, which is shown only for orientation.
 const MAX_ENDING_CHARS: usize = 200;
 /// The most characters in a list of ranks or hosts.
@@ -170,10 +172,12 @@ pub(super) fn says(evidence: &Evidence) -> Option<&str> {
     (!repeats_quote).then_some(sentence)
 }
 
-/// Returns the lines of the log that matched. If one is too long, the quote starts at the match.
+/// Returns the lines of the log that matched. If one is too long, its long words are shortened.
+/// If that is not enough, the quote starts at the match.
 pub(super) fn quote(evidence: &Evidence) -> String {
     let text = &evidence.text;
-    for candidate in evidence.whole.iter().chain([text]) {
+    let shortened = with_short_words(text);
+    for candidate in evidence.whole.iter().chain([text, &shortened]) {
         let mut lines = candidate.lines();
         if lines.all(|line| line.chars().count() <= MAX_QUOTE_CHARS) {
             return candidate.clone();
@@ -184,6 +188,22 @@ pub(super) fn quote(evidence: &Evidence) -> String {
         None => &evidence.matched,
     };
     format!("... {}", clipped(from_match, MAX_QUOTE_CHARS))
+}
+
+/// Leaves out the middle of each very long word, which is usually a path.
+fn with_short_words(text: &str) -> String {
+    let mut shortened = String::new();
+    for word in text.split_inclusive([' ', '\n']) {
+        let chars: Vec<char> = word.chars().collect();
+        if chars.len() > MAX_WORD_CHARS {
+            shortened.extend(&chars[..MAX_WORD_CHARS / 4]);
+            shortened += "...";
+            shortened.extend(&chars[chars.len() - MAX_WORD_CHARS / 2..]);
+        } else {
+            shortened += word;
+        }
+    }
+    shortened
 }
 
 /// Finds where the match starts in the original text.

@@ -153,7 +153,7 @@ impl TerminalReply {
         }
     }
 
-    /// Appends what the lines before the failure show.
+    /// Appends what else the log shows.
     fn context(&mut self, sentences: &[String]) {
         if !sentences.is_empty() {
             self.heading(CONTEXT_HEADING);

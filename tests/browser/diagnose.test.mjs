@@ -90,7 +90,7 @@ overBoth(site, (open, base) => {
     const page = await open(test, "diagnose.html");
     await paste(page, "textarea", "Epoch 3/50\nEpoch 4/50\nJob ended by signal 9");
     await findings(page);
-    assert.match(await page.innerText(".lead"), /Before that\s+The job had reached epoch 4 of 50/);
+    assert.match(await page.innerText(".lead"), /Also in the log\s+The job had reached epoch 4/);
   });
 
   it("never calls a job healthy", async (test) => {

@@ -24,7 +24,7 @@ fn both_replies_say_how_far_the_job_had_got() {
     for command in ["scan -", "scan --format markdown -"] {
         Sandbox::new()
             .pipe(command, log.as_str())
-            .prints("Before that:")
+            .prints("Also in the log:")
             .prints("3:45:00")
             .never_says("no output here");
     }
@@ -133,4 +133,14 @@ fn the_frames_of_killed_ranks_are_not_where_the_job_ended() {
         .pipe("scan -", log)
         .prints("the grid is folded")
         .never_says("Where in the code");
+}
+
+#[test]
+fn a_line_with_long_paths_is_quoted_with_its_message_and_its_end() {
+    let folder = "/project".repeat(40);
+    let log = format!("{folder}/job.sh: line 54: 2449 Killed {folder}/solver --big\n");
+    Sandbox::new()
+        .pipe("scan -", log.as_str())
+        .prints("/job.sh: line 54: 2449 Killed /project")
+        .prints("/solver --big");
 }

@@ -2,7 +2,7 @@
 //!
 //! `scanning.toml` has the line prefixes, the places, and the clues by which suspect lines are
 //! scored. `judging.toml` says which lines are progress, `traces.toml` how to read stack traces,
-//! and `context.toml` how to read the lines before a failure.
+//! and `context.toml` and `readings.toml` how to read the rest of a failed job's log.
 
 use std::collections::BTreeMap;
 
@@ -65,9 +65,14 @@ pub(super) fn load() -> ScanningRules {
         },
         judging: load_judging(),
         traces: load_traces(),
-        context: toml::from_str(include_str!("context.toml")).expect("context.toml is valid"),
+        context: load_context(),
         units: units::all(),
     }
+}
+
+fn load_context() -> ContextRules {
+    let both = concat!(include_str!("context.toml"), include_str!("readings.toml"));
+    toml::from_str(both).expect("context.toml and readings.toml are valid")
 }
 
 /// Reads `judging.toml`, and finds the phrases by which the start of each aside is searched for.

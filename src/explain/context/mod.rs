@@ -61,8 +61,10 @@ pub(crate) fn add_context(
     let is_stop = site.kind == SiteKind::Stop || rules.also_stops.contains(&report.findings[0].id);
     let progress = progress::remark(rules, regexes, lines);
     let mut remarks = Vec::new();
-    if is_stop {
+    if site.kind == SiteKind::Stop {
         remarks.extend(earlier_error(pack, signatures, report));
+    }
+    if is_stop {
         remarks.extend(repeated_line(rules, regexes, &lines[..lines.len() - 1]));
         remarks.extend(progress);
         remarks.extend(times::remarks(rules, regexes, lines));

@@ -5,7 +5,7 @@ use super::signs::{self, LeadLines};
 use super::values::{KnownValue, KnownValues};
 use crate::explain::traces::TraceRegexes;
 use crate::pack::format::context::ContextRules;
-use crate::report::Report;
+use crate::report::{Report, Retry};
 
 /// Returns the sentences of the readings that apply.
 ///
@@ -61,18 +61,19 @@ fn add_report(report: &Report, values: &mut KnownValues) {
     values.set("action", KnownValue::Wording(lead.action.clone()));
     values.set("message", KnownValue::Text(evidence.matched.clone()));
     values.set("line", KnownValue::Number(evidence.line as f64));
-    values.set("count", KnownValue::Number(lead.count as f64));
+    if report.retry == Retry::MoreTime {
+        values.set("timed_out", KnownValue::Number(1.0));
+    }
     values.set("logs", KnownValue::Number(report.files.scanned as f64));
     for (name, text) in &evidence.captures {
         values.set(&format!("lead_{name}"), KnownValue::Text(text.clone()));
-    }
-    for (name, amount) in &evidence.amounts {
-        let number = KnownValue::Number(amount.value as f64);
-        values.set(&format!("lead_{name}"), number);
     }
     if let Some(location) = &report.location
         && location.log == evidence.file
     {
         values.set("where", KnownValue::Number(location.log_line as f64));
+        if let Some(source) = &location.source {
+            values.set("where_source", KnownValue::Text(source.clone()));
+        }
     }
 }

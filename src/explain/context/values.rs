@@ -17,7 +17,7 @@ const LARGEST_SHOWN: f64 = 1e14;
 /// One thing that is known about a job.
 #[derive(Clone)]
 pub(super) enum KnownValue {
-    /// Text from the log. A sentence shows it only if it is one plain word.
+    /// Text from the log. A sentence shows it only as a quotation, or if it is one plain word.
     Text(String),
     /// Text from the pack, which is safe to show.
     Wording(String),
@@ -129,6 +129,9 @@ impl<'a> KnownValues<'a> {
         match (self.get(name)?, form) {
             (KnownValue::Wording(text), None) => return Some(text.clone()),
             (KnownValue::Text(text), None) => return is_plain_word(text).then(|| text.clone()),
+            (KnownValue::Text(text) | KnownValue::Wording(text), Some("quote")) => {
+                return (!text.contains('`')).then(|| text.clone());
+            }
             _ => {}
         }
         let number = self.number(name)?;

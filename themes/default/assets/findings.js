@@ -165,7 +165,8 @@ const Findings = (() => {
     if (where) {
       paragraphs.push(element("p", {}, ...frameSentence(where)));
       if (where.source) paragraphs.push(quote(where.source));
-      if (where.error) {
+      // An error that ends with a colon has its message on later lines, and alone says nothing.
+      if (where.error && !where.error.endsWith(":")) {
         paragraphs.push(element("p", {}, "That trace ends with:"), quote(where.error));
       }
     }
@@ -180,11 +181,11 @@ const Findings = (() => {
   }
 
   /**
-   * Makes the paragraph about what the lines before the failure show, if they show anything.
+   * Makes the paragraph about what else the log shows, if it shows anything.
    * @param {Faultbook.Report} report
    */
-  function beforeThat({ context }) {
-    return context ? [advice("Before that", context.join(" "))] : [];
+  function restOfLog({ context }) {
+    return context ? [advice("Also in the log", context.join(" "))] : [];
   }
 
   /**
@@ -228,7 +229,7 @@ const Findings = (() => {
     const summary = element("p", {}, ...prose(finding.summary));
     const lines = message(finding.evidence[0]);
     const steps = remedy(finding);
-    if (isLead) return [summary, ...lines, ...whereInCode(report), ...beforeThat(report), ...steps];
+    if (isLead) return [summary, ...lines, ...whereInCode(report), ...restOfLog(report), ...steps];
     if (finding.survived) return [...lines, folded(summary, ...steps)];
     if (finding.role === "notice") return [...steps, folded(summary, ...lines)];
     return [folded(summary, ...lines, ...steps)];

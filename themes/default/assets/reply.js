@@ -129,7 +129,7 @@ const Reply = (() => {
       `${prose(lead.summary)} ${doubt}`.trim(),
       ...quoted(`From ${code(origin)}`, [mask(isTooLong ? matched : (whole ?? text))]),
       says ? prose(mask(says)) : "",
-      report.context ? `**Before that:** ${prose(mask(report.context.join(" ")))}` : "",
+      report.context ? `**Also in the log:** ${prose(mask(report.context.join(" ")))}` : "",
       `**What to do:** ${prose(namesValue ? mask(lead.action) : lead.action)}`,
       lead.note ? `**At this site:** ${prose(lead.note)}` : "",
       `Faultbook entry: ${code(lead.id)}`,
