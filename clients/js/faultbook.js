@@ -5310,14 +5310,14 @@
    * @param {Report} report
    * @param {Remark[]} remarks
    */
-  function knownAtFirst(rules, { findings: [lead], files, retry, where }, remarks) {
+  function knownAtFirst(rules, { findings: [lead], endings, retry, where }, remarks) {
     const [evidence] = lead.evidence;
     const values = new KnownValues(rules);
     values.set("entry", lead.id, true);
     values.set("action", lead.action, true);
     values.set("message", evidence.matched);
     values.set("line", evidence.line);
-    values.set("logs", files.scanned);
+    values.set("endings", endings?.length ?? 0);
     if (retry === "more-time") values.set("timed_out", 1);
     for (const [name, text] of Object.entries(evidence.captures)) values.set(`lead_${name}`, text);
     if (where && where.log === evidence.file) {

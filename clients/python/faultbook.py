@@ -3432,7 +3432,7 @@ def _known_at_first(report: Json, is_stop: bool, remarks: List[_Remark]) -> Json
         "action": _Wording(lead["action"]),
         "message": evidence["matched"],
         "line": evidence["line"],
-        "logs": report["files"]["scanned"],
+        "endings": len(report.get("endings", [])),
     }
     if report["retry"] == "more-time":
         known["timed_out"] = 1

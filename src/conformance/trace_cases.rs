@@ -162,6 +162,13 @@ mod tests {
         for it in traces.languages.into_values() {
             regexes.extend([it.names, it.files, it.modules, it.functions, it.helpers].concat());
         }
+        for sign in Pack::builtin().file.context.unwrap().signs {
+            if let Some(pattern) = sign.find {
+                let groups = regex::Regex::new(&pattern.regex).unwrap().captures_len() - 1;
+                assert_eq!(groups, pattern.captures.len(), "{}", pattern.regex);
+                regexes.push(pattern.regex);
+            }
+        }
         let repeated_group = regex::Regex::new(r"[^\\]\)[*+{]|[^\\]\(\?[^:]").unwrap();
         let class = regex::Regex::new(r"\\.|\[(?:\\.|[^\]])*\]").unwrap();
         for regex in regexes {

@@ -64,7 +64,7 @@ fn add_report(report: &Report, values: &mut KnownValues) {
     if report.retry == Retry::MoreTime {
         values.set("timed_out", KnownValue::Number(1.0));
     }
-    values.set("logs", KnownValue::Number(report.files.scanned as f64));
+    values.set("endings", KnownValue::Number(report.endings.len() as f64));
     for (name, text) in &evidence.captures {
         values.set(&format!("lead_{name}"), KnownValue::Text(text.clone()));
     }
