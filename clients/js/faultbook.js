@@ -789,9 +789,8 @@
     constructor({ messages = [] }) {
       this.messages = messages.map((message) => new TranslatedMessage(message));
       const phrases = messages.flatMap((message) => message.phrases);
-      const asciiPhrases = phrases.filter((phrase) => !/[\x80-\uffff]/.test(phrase));
       /** The index looks for these phrases. The others are given away by their foreign letters. */
-      this.indexed = asciiPhrases.length > 0 ? [new Pattern({ phrases: asciiPhrases })] : [];
+      this.asciiPhrases = phrases.filter((phrase) => !/[\x80-\uffff]/.test(phrase));
     }
 
     /**
@@ -973,6 +972,20 @@
     }
 
     /**
+     * Returns the lines that one of some forms matches, each with its index and captures.
+     * @param {Pattern[]} forms
+     * @param {{text: string}[]} lines
+     */
+    matchingLines(forms, lines) {
+      const matching = [];
+      for (let index = 0; index < lines.length; index++) {
+        const fields = this.fields(forms, lines[index].text);
+        if (fields) matching.push({ index, fields });
+      }
+      return matching;
+    }
+
+    /**
      * Returns the groups that took part in the match of the regex with this key.
      * @param {string} key
      * @param {string} text
@@ -1121,6 +1134,8 @@
   const IS_BRACKET = byteSet(/\[/);
   const IS_PARAMETER = byteSet(/[0-9;?]/);
   const IS_LETTER = byteSet(/[A-Za-z]/);
+  const IS_BREAK = byteSet(/[\n\r]/);
+  const IS_NOISE = IS_BREAK.map((_isBreak, byte) => Number(byte === NUL || byte === ESCAPE));
   const ASCII_CHARSET = [...ENCODER.encode("(B")];
   /** Room for flattening a line. Making a new array for each line would be slow. */
   const FLAT_LINE = new Uint8Array(LONGEST_LINE);
@@ -1197,36 +1212,20 @@
   }
 
   /**
-   * Returns a copy of some bytes, without the NUL bytes and colour codes.
+   * Deletes the NUL bytes and colour codes in a piece of a log, and returns the piece's new end.
    * @param {Uint8Array} bytes
-   */
-  function dropNoise(bytes) {
-    const kept = bytes.slice();
-    return kept.subarray(0, moveOverNoise(kept, viewOf(kept), kept.length));
-  }
-
-  /**
-   * Moves the text between NUL bytes and colour codes together, and returns its length.
-   * @param {Uint8Array} bytes
-   * @param {DataView} view
+   * @param {number} start
    * @param {number} end
    */
-  function moveOverNoise(bytes, view, end) {
-    let length = 0;
-    let start = 0;
-    let offset = 0;
-    while (offset <= end) {
-      offset = nextControlByte(view, offset, end);
-      const byte = offset < end ? bytes[offset] : NUL;
-      const noise = byte === ESCAPE ? colourCodeLength(bytes, offset) : Number(byte === NUL);
-      if (noise > 0) {
-        if (start < offset) bytes.copyWithin(length, start, offset);
-        length += offset - start;
-        start = offset + noise;
-      }
-      offset += Math.max(noise, 1);
+  function dropNoise(bytes, start, end) {
+    let kept = start;
+    for (let offset = start; offset < end; offset++) {
+      const byte = bytes[offset];
+      const codeLength = byte === ESCAPE ? colourCodeLength(bytes, offset) : 0;
+      if (codeLength > 0) offset += codeLength - 1;
+      else if (byte !== NUL) bytes[kept++] = byte;
     }
-    return length;
+    return kept;
   }
 
   /**
@@ -1459,17 +1458,14 @@
       this.prefix = prefix;
       this.lineCount = 0;
       /** The offset in `bytes` at which each line starts. These three lists have spare room. */
-      this.starts = new Int32Array(16 + (bytes.length >>> 6));
+      this.starts = new Int32Array(16 + (bytes.length >>> 5));
       /** The offset just after each line. */
       this.ends = new Int32Array(this.starts.length);
       /** The number of each line, which the parts of a folded line share. */
       this.numbers = new Int32Array(this.starts.length);
-      // Most logs have no noise, so it is only deleted when it turns up.
-      if (!this.split(true)) {
-        this.bytes = dropNoise(this.bytes);
-        this.lineCount = 0;
-        this.split(false);
-      }
+      /** Whether `bytes` may be changed. The caller's are copied when the first noise turns up. */
+      this.isCopy = false;
+      this.split();
       this.copies = new Repeats(this, true);
       /** @type {(NormalisedLine | undefined)[]} */
       this.normalisedLines = new Array(this.lineCount).fill(undefined);
@@ -1479,30 +1475,39 @@
       this.english = this.bytes;
     }
 
-    /**
-     * Finds the lines. A carriage return starts one too, but does not raise the line number.
-     * @param {boolean} stopsAtNoise Whether to give up and return false at a NUL or escape byte.
-     */
-    split(stopsAtNoise) {
-      const { bytes } = this;
-      const { length } = bytes;
-      const view = viewOf(bytes);
+    /** Finds the lines. A carriage return starts one too, but does not raise the line number. */
+    split() {
+      const view = viewOf(this.bytes);
+      const { length } = this.bytes;
       let number = 1;
       let start = 0;
-      for (let end = 0; end <= length; end++) {
-        end = nextControlByte(view, end, length);
-        const byte = end < length ? bytes[end] : LINE_FEED;
-        if (byte !== LINE_FEED && byte !== CARRIAGE_RETURN) {
-          if (stopsAtNoise && (byte === NUL || byte === ESCAPE)) return false;
-          continue;
-        }
+      let followsReturn = false;
+      let hasNoise = false;
+      for (let offset = 0; offset <= length; offset++) {
+        offset = nextControlByte(view, offset, length);
+        const isLast = offset === length;
+        const byte = isLast ? LINE_FEED : view.getUint8(offset);
+        if (IS_NOISE[byte]) hasNoise = true;
+        if (!IS_BREAK[byte]) continue;
+        const end = hasNoise ? this.clean(start, offset) : offset;
         // An empty piece after a carriage return is dropped, unless it ends the log.
-        const followsReturn = start > 0 && bytes[start - 1] === CARRIAGE_RETURN;
-        if (start < end || end === length || !followsReturn) this.addPiece(start, end, number);
-        if (byte === LINE_FEED) number++;
-        start = end + 1;
+        if (start < end || isLast || !followsReturn) this.addPiece(start, end, number);
+        followsReturn = byte === CARRIAGE_RETURN;
+        if (!followsReturn) number++;
+        start = offset + 1;
+        hasNoise = false;
       }
-      return true;
+    }
+
+    /**
+     * Deletes the noise in a piece, and returns its new end.
+     * @param {number} start
+     * @param {number} end
+     */
+    clean(start, end) {
+      if (!this.isCopy) this.bytes = this.bytes.slice();
+      this.isCopy = true;
+      return dropNoise(this.bytes, start, end);
     }
 
     /**
@@ -1558,7 +1563,8 @@
      * @param {number} line
      */
     bufferOf(line) {
-      return this.replacedLines.has(line) ? this.english : this.bytes;
+      const { bytes, english, replacedLines } = this;
+      return replacedLines.has(line) ? english : bytes;
     }
 
     /**
@@ -1756,6 +1762,8 @@
 
   /** The most lines that are searched at a time. It limits the size of a passage. */
   const LONGEST_RUN = 1000;
+  /** Lines are read in steps. Node optimises a function with a long loop several times over. */
+  const LINES_PER_STEP = 256;
   /** If a signature's phrases leave more lines than this, its other words are looked for too. */
   const MANY_LINES = 200;
   /** Two spaces stand for any text, and normalising can make or change the other characters. */
@@ -1793,6 +1801,7 @@
    * @typedef {object} Term
    * @property {string} text It starts with its key, and its digits are all "0".
    * @property {number} before The character before that text in the stretch, or else `ANY`.
+   * @property {boolean} isForeign Whether it is part of a translated message.
    * @property {{pattern: Pattern, terms: Term[]}[]} phrases Those whose first term it is.
    */
 
@@ -1877,13 +1886,12 @@
   }
 
   /**
-   * Tells whether a backslash and an "n" stand at an offset. Both together stand for a space.
-   * @param {Uint8Array} bytes
-   * @param {number} offset
-   * @param {number} end
+   * Returns a byte, or NUL for the "n" after a backslash. Both together stand for a space.
+   * @param {number} previous
+   * @param {number} byte
    */
-  function isEscapedBreak(bytes, offset, end) {
-    return bytes[offset] === BACKSLASH && offset + 1 < end && bytes[offset + 1] === SMALL_N;
+  function unescaped(previous, byte) {
+    return ((previous << 8) | byte) === ((BACKSLASH << 8) | SMALL_N) ? NUL : byte;
   }
 
   /**
@@ -1908,8 +1916,11 @@
 
   /** An index of the terms of some patterns. */
   class PhraseIndex {
-    /** @param {Pattern[]} indexed */
-    constructor(indexed) {
+    /**
+     * @param {Pattern[]} indexed
+     * @param {Translations} translations
+     */
+    constructor(indexed, translations) {
       /** @type {Map<string, Term>} */
       this.terms = new Map();
       /** @type {Map<number, Branch>} For each key, and each start of one that can wrap. */
@@ -1919,6 +1930,10 @@
       /** @type {Set<Pattern>} Those that can match without any term, so on every line. */
       this.unindexed = new Set();
       for (const pattern of indexed) this.addPattern(pattern);
+      const foreignTerms = translations.asciiPhrases.map((phrase) => this.termsOf(phrase));
+      for (const term of foreignTerms.flat()) term.isForeign = true;
+      /** Whether a translated message can be on a line that has no sign of it. */
+      this.anyLineMayBeForeign = foreignTerms.some((terms) => terms.length === 0);
       this.unindexedSignatures = [...this.unindexed].filter((it) => it instanceof Signature);
     }
 
@@ -1957,8 +1972,9 @@
       if (start < 0) return undefined;
       const text = stretch.slice(start);
       const lead = stretch.slice(0, start).trimEnd();
+      const before = lead ? lead.charCodeAt(lead.length - 1) : ANY;
       /** @type {Term} */
-      const term = { text, before: lead ? lead.charCodeAt(lead.length - 1) : ANY, phrases: [] };
+      const term = { text, before, isForeign: false, phrases: [] };
       this.terms.set(stretch, term);
       let key = 0;
       let index = 0;
@@ -2022,81 +2038,61 @@
       /** @type {Map<Term, number[]>} The lines that have each term, in order. */
       this.lines = new Map();
       this.outlines = findOutlines(log);
-      /** @type {(LineTerms | undefined)[]} What each outline has by itself. */
-      this.ofOutline = new Array(log.lineCount).fill(undefined);
       /** The last character of each outline. */
       this.endings = new Uint8Array(log.lineCount);
-      /** 1 for each outline that has a foreign letter. */
+      /** 1 for each outline with a sign of another language than English. */
       this.isForeign = new Uint8Array(log.lineCount);
-      /** @type {number[]} */
-      this.foreignLines = [];
       /** @type {Ended | undefined} What has been found in the line that is being read. */
       this.ended = undefined;
       /** @type {Open | undefined} */
       this.open = undefined;
+      this.hasForeignTerm = false;
       /** What most lines have. */
       this.nothing = this.result();
+      /** @type {LineTerms[]} What each outline has by itself. */
+      this.ofOutline = new Array(log.lineCount).fill(this.nothing);
     }
 
     /**
-     * Finds the terms of all lines.
+     * Searches each outline once.
      * @param {Advance} advance
      */
-    findAll(advance) {
-      const LINES_PER_STEP = 256;
-      const { log } = this;
-      let above = this.nothing;
-      for (let first = 0; first < log.lineCount; first += LINES_PER_STEP) {
-        const last = Math.min(first + LINES_PER_STEP, log.lineCount) - 1;
-        above = this.addLines(first, last, above);
-        advance(log.ends[last] - log.starts[first]);
+    searchOutlines(advance) {
+      const { lineCount, starts, ends } = this.log;
+      for (let first = 0; first < lineCount; first += LINES_PER_STEP) {
+        const last = Math.min(first + LINES_PER_STEP, lineCount) - 1;
+        this.searchNewOutlines(first, last);
+        advance(ends[last] - starts[first]);
       }
     }
 
     /**
-     * Adds the lines from `first` to `last` to the lists of their terms. Returns the last one's.
      * @param {number} first
      * @param {number} last
-     * @param {LineTerms} above
      */
-    addLines(first, last, above) {
-      const { outlines, ofOutline, endings, isForeign } = this;
+    searchNewOutlines(first, last) {
       for (let line = first; line <= last; line++) {
-        const outline = outlines[line];
-        let found = ofOutline[outline] ?? this.search(outline);
-        if (above.open) {
-          if (!above.next || above.nextOutline !== outline) {
-            above.next = this.withWrapped(above.open, outline, found);
-            above.nextOutline = outline;
-          }
-          found = above.next;
-        }
-        const ending = line > 0 ? endings[outlines[line - 1]] : NUL;
-        for (let ended = found.ended; ended; ended = ended.next) {
-          if (ended.above === ANY || ended.above === ending) ended.lines.push(line);
-        }
-        if (isForeign[outline]) this.foreignLines.push(line);
-        above = found;
+        if (this.outlines[line] === line) this.search(line);
       }
-      return above;
     }
 
     /**
-     * Returns what an outline has by itself.
+     * Finds what an outline has by itself.
      * @param {number} outline
      */
     search(outline) {
+      const { hashes, branches, anyLineMayBeForeign } = this.index;
       const bytes = this.log.bufferOf(outline);
       const end = this.log.ends[outline];
-      const { hashes, branches } = this.index;
       this.ended = undefined;
       this.open = undefined;
+      this.hasForeignTerm = anyLineMayBeForeign;
       let key = 0;
-      let isForeign = 0;
+      let byte = NUL;
+      let hasForeignLetter = 0;
       for (let offset = this.log.starts[outline]; offset < end; offset++) {
-        const byte = bytes[offset];
-        if (isEscapedBreak(bytes, offset, end)) offset++;
-        isForeign |= IS_FOREIGN[byte];
+        byte = unescaped(byte, bytes[offset]);
+        hasForeignLetter |= IS_FOREIGN[byte];
         const before = key >> ((KEY_LENGTH - 1) * BITS_PER_CHARACTER);
         key = ((key << SHIFTS[byte]) | COUNTS_AS[byte]) & KEY_MASK;
         if (mayBeKey(hashes, key) && SHIFTS[byte] > 0) {
@@ -2108,11 +2104,46 @@
         const branch = mayBeKey(hashes, key & mask) ? branches.get(key & mask) : undefined;
         if (branch) this.noteOpen(branch);
       }
-      this.endings[outline] = key & DELETE;
-      this.isForeign[outline] = isForeign;
-      const own = this.ended || this.open ? this.result() : this.nothing;
-      this.ofOutline[outline] = own;
-      return own;
+      this.endings[outline] = key & ((1 << BITS_PER_CHARACTER) - 1);
+      this.isForeign[outline] = hasForeignLetter | Number(this.hasForeignTerm);
+      this.ofOutline[outline] = this.ended || this.open ? this.result() : this.nothing;
+    }
+
+    /** Adds each line to the lists of its terms. All outlines must have been searched. */
+    listLines() {
+      const { lineCount } = this.log;
+      let above = this.nothing;
+      for (let first = 0; first < lineCount; first += LINES_PER_STEP) {
+        above = this.addLines(first, Math.min(first + LINES_PER_STEP, lineCount) - 1, above);
+      }
+    }
+
+    /**
+     * Lists the lines from `first` to `last`, and returns what the last one has.
+     * @param {number} first
+     * @param {number} last
+     * @param {LineTerms} above
+     */
+    addLines(first, last, above) {
+      const { outlines, ofOutline, endings } = this;
+      let ending = first > 0 ? endings[outlines[first - 1]] : NUL;
+      for (let line = first; line <= last; line++) {
+        const outline = outlines[line];
+        let found = ofOutline[outline];
+        if (above.open) {
+          if (!above.next || above.nextOutline !== outline) {
+            above.next = this.withWrapped(above.open, outline, found);
+            above.nextOutline = outline;
+          }
+          found = above.next;
+        }
+        for (let ended = found.ended; ended; ended = ended.next) {
+          if (ended.above === ANY || ended.above === ending) ended.lines.push(line);
+        }
+        above = found;
+        ending = endings[outline];
+      }
+      return above;
     }
 
     /**
@@ -2152,9 +2183,7 @@
     follow(branch, bytes, offset, end, before) {
       while (branch) {
         for (let it = branch.complete; it; it = it.next) this.noteEnd(it.term, before);
-        for (; offset < end && COUNTS_AS[bytes[offset]] === NUL; offset++) {
-          if (isEscapedBreak(bytes, offset, end)) offset++;
-        }
+        while (offset < end && !COUNTS_AS[unescaped(bytes[offset - 1], bytes[offset])]) offset++;
         if (offset === end) {
           if (branch.canWrap) this.noteOpen(branch);
           return;
@@ -2170,6 +2199,7 @@
      * @param {number} before The character before its key.
      */
     noteEnd(term, before) {
+      this.hasForeignTerm = term.isForeign || this.hasForeignTerm;
       let lines = this.lines.get(term);
       if (!lines) this.lines.set(term, (lines = []));
       // If another character stands before the key, that can be part of a prefix.
@@ -2197,23 +2227,30 @@
       return { ended: this.ended, open: this.open, nextOutline: 0, next: undefined };
     }
 
+    /** Returns the lines with a sign of another language than English. */
+    foreignLines() {
+      const { outlines, isForeign } = this;
+      const lines = [];
+      const first = isForeign.indexOf(1);
+      for (let line = first; first >= 0 && line < outlines.length; line++) {
+        if (isForeign[outlines[line]]) lines.push(line);
+      }
+      return lines;
+    }
+
     /**
-     * Finds the terms again after some lines got another text. Only those lines are read again.
-     * @param {Map<number, string>} changed
+     * Searches the lines that got another text, and the others that shared their outlines.
+     * @param {Iterable<number>} changed
      */
-    findAgain(changed) {
-      const { outlines, ofOutline } = this;
+    searchAgain(changed) {
+      const { outlines } = this;
       const hasChanged = new Uint8Array(outlines.length);
-      for (const line of changed.keys()) hasChanged[line] = 1;
+      for (const line of changed) hasChanged[line] = 1;
       for (let line = 0; line < outlines.length; line++) {
-        const own = ofOutline[line];
-        if (own) own.next = undefined;
         if (!hasChanged[line] && !hasChanged[outlines[line]]) continue;
         outlines[line] = line;
-        ofOutline[line] = undefined;
+        this.search(line);
       }
-      for (const lines of this.lines.values()) lines.length = 0;
-      this.addLines(0, outlines.length - 1, this.nothing);
     }
   }
 
@@ -2398,18 +2435,14 @@
    */
   function candidatesInEnglish({ translations }, index, log, advance) {
     const finder = new TermFinder(index, log);
-    finder.findAll(advance);
-    const candidates = new Candidates(index, finder);
-    const lines = [...finder.foreignLines];
-    for (const pattern of translations.indexed) {
-      candidates.eachLineOf(pattern, (line) => lines.push(line));
+    finder.searchOutlines(advance);
+    const originals = new Map(finder.foreignLines().map((line) => [line, log.original(line)]));
+    const english = originals.size > 0 ? translations.translate(originals) : originals;
+    if (english.size > 0) {
+      log.putIntoEnglish(english);
+      finder.searchAgain(english.keys());
     }
-    if (lines.length === 0) return candidates;
-    const originals = new Map(lines.map((line) => [line, log.original(line)]));
-    const english = translations.translate(originals);
-    if (english.size === 0) return candidates;
-    log.putIntoEnglish(english);
-    finder.findAgain(english);
+    finder.listLines();
     return new Candidates(index, finder);
   }
 
@@ -2853,8 +2886,9 @@
       /** @type {Map<number, number>} */
       const weights = new Map();
       this.pack.nominatingClues.forEach((clue) => {
+        const matches = remembering((content) => clue.test(content));
         this.candidates[logIndex].eachLineOf(clue, (line) => {
-          if (clue.test(log.content(line))) addTo(weights, line, clue.weight);
+          if (matches(log.content(line))) addTo(weights, line, clue.weight);
         });
       });
       return weights;
@@ -4279,15 +4313,27 @@
      */
     takeLine(line) {
       const text = this.log.normalised(line);
-      for (let index = 0; index < this.forms.length; index++) {
+      for (let index = 0; (index = this.nextForm(text, index)) < this.forms.length; index++) {
         const form = this.forms[index];
-        if (!form.canBegin && !this.hasBegun[form.dialectNumber]) continue;
-        const match = form.mayMatch(text) && this.rules.search(form.source, text);
+        const match = this.rules.search(form.source, text);
         if (!match) continue;
         const label = this.takeMatch(form, match, line);
         if (label !== undefined) return label;
       }
       return undefined;
+    }
+
+    /**
+     * Returns the index of the next form that is worth trying on a line, or else their count.
+     * @param {string} text
+     * @param {number} index
+     */
+    nextForm(text, index) {
+      for (; index < this.forms.length; index++) {
+        const form = this.forms[index];
+        if ((form.canBegin || this.hasBegun[form.dialectNumber]) && form.mayMatch(text)) break;
+      }
+      return index;
     }
 
     /**
@@ -4893,9 +4939,7 @@
   function slowestBar(rules, lines) {
     /** @type {Map<number, BarState[]>} Labels change, so bars are told apart by their totals. */
     const byTotal = new Map();
-    for (const [index, { text }] of lines.entries()) {
-      const fields = rules.fields(rules.bars, text);
-      if (!fields) continue;
+    for (const { index, fields } of rules.matchingLines(rules.bars, lines)) {
       const done = wholeNumber(fields.get("done"));
       const total = wholeNumber(fields.get("total"));
       const elapsed = clockSeconds(fields.get("elapsed"));
@@ -4932,10 +4976,9 @@
     for (const form of rules.counters) {
       /** @type {CounterState[]} */
       const counts = [];
-      for (const [index, { text }] of lines.entries()) {
-        const fields = rules.fields([form], text);
-        const word = fields?.get("word")?.toLowerCase();
-        if (!fields || !word) continue;
+      for (const { index, fields } of rules.matchingLines([form], lines)) {
+        const word = fields.get("word")?.toLowerCase();
+        if (!word) continue;
         const done = wholeNumber(fields.get("done"));
         const total = wholeNumber(fields.get("total"));
         if (!Number.isNaN(done)) counts.push({ index, word, done, total });
@@ -5450,9 +5493,9 @@
     constructor(pack) {
       this.pack = new Pack(pack);
       const { signatures, judging, nominatingClues, translations } = this.pack;
-      const others = [...judging.asides, ...nominatingClues, ...translations.indexed];
+      const others = [...judging.asides, ...nominatingClues];
       const conditions = signatures.flatMap((it) => it.required.concat(it.forbidden));
-      this.index = new PhraseIndex([...signatures, ...conditions, ...others]);
+      this.index = new PhraseIndex([...signatures, ...conditions, ...others], translations);
     }
 
     /**

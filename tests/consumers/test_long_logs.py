@@ -3,9 +3,10 @@
 import json
 import random
 import re
+import subprocess
 
 import pytest
-from harness import scan_with_client
+from harness import JS_CLIENT, scan_with_client
 from test_generated import SEED, assert_agreement, label, pack_and_texts, wrap
 
 
@@ -119,3 +120,25 @@ def test_phrases_never_change_a_report(tmp_path):
         assert answer["report"] == plain["report"], job["name"]
     found = {finding["id"] for it in expected for finding in it["report"]["findings"]}
     assert len(found) > len(rules) / 2
+
+
+def test_the_clients_agree_with_rust_on_noise_at_breaks(rules):
+    pieces = ["\r", "\n", "\0", "\x1b[0m", "\x1b[", "\x1b(B", "m", " ", "x" * 1995]
+    pieces += ["Segmentation", "fault", "Segmentation fault", "Speicherzugriffsfehler"]
+    dice = random.Random(SEED)
+    jobs = []
+    for number in range(40):
+        log = {"name": "job.err", "text": "".join(dice.choices(pieces, k=60))}
+        jobs.append({"name": f"job {number} of seed {SEED}", "logs": [log]})
+    assert any(report["findings"] for report in assert_agreement(rules, jobs))
+
+
+def test_javascript_deletes_no_noise_from_the_callers_bytes():
+    script = r"""
+        const { Scanner } = require(process.argv[1]);
+        const data = Buffer.from("\x1b[31mred\0\n");
+        new Scanner({ schema_version: "1.0", rules: [] }).scan([{ name: "job.err", data }]);
+        process.stdout.write(data);
+    """
+    printed = subprocess.check_output(["node", "-e", script, JS_CLIENT / "faultbook.js"])
+    assert printed == b"\x1b[31mred\0\n"
