@@ -87,31 +87,38 @@ def random_pattern(dice):
     return {"regex": "|".join(choices), "phrases": phrases, "span": span}
 
 
-def random_log(patterns, dice):
-    """Whole and broken phrases with any blanks in them. Each is printed a few times."""
-    parts = []
-    for pattern in dice.choices(patterns, k=30):
-        words = dice.choice(pattern["phrases"]).split() + dice.choices(WORDS, k=dice.randint(0, 2))
-        parts.append("".join(word + dice.choice(BLANKS) for word in words[dice.randint(0, 1) :]))
-    return "\n".join(dice.choice([it, renumber(it, dice)]) for it in dice.choices(parts, k=80))
+def random_message(pattern, dice):
+    """A phrase, which may lack its first word, with any blanks in it."""
+    words = dice.choice(pattern["phrases"]).split() + dice.choices(WORDS, k=dice.randint(0, 2))
+    return "".join(word + dice.choice(BLANKS) for word in words[dice.choice([0, 0, 1]) :])
+
+
+def random_log(groups, dice):
+    """The messages of a signature stand together, and are printed a few times."""
+    parts = [
+        "".join(random_message(pattern, dice) for pattern in dice.sample(group, 2))
+        for group in dice.choices(groups, k=20)
+    ]
+    return "\n".join(dice.choice([it, renumber(it, dice)]) for it in dice.choices(parts, k=40))
 
 
 def test_phrases_never_change_a_report(tmp_path):
     dice = random.Random(SEED)
-    patterns = []
+    groups = []
     rules = []
-    for number in range(60):
-        own, required, forbidden = (random_pattern(dice) for _ in range(3))
-        conditions = [{}, {"with": [required]}, {"unless": [forbidden]}][number % 3]
-        signature = {**own, **conditions, "within": dice.randint(0, 9)}
+    for number in range(90):
+        own = random_pattern(dice)
+        other = random_pattern(dice)
+        conditions = [{}, {"with": [other]}, {"unless": [other]}][number % 3]
+        signature = {**own, **conditions, "within": dice.choice([0, 0, 1, 1, 9])}
         signature.update(role="cause", priority=60)
         rule = {"id": f"rule-{number}", "title": "", "role": "cause", "action": "", "url": ""}
         rules.append({**rule, "signatures": [signature]})
-        patterns += [own, required, forbidden]
+        groups.append([own, other])
     pack = json.dumps({"schema_version": "1.0", "prefixes": ["> ", "[0-9]+: "], "rules": rules})
     (tmp_path / "with.json").write_text(pack)
     (tmp_path / "without.json").write_text(pack.replace('"phrases"', '"unused"'))
-    logs = [{"name": "job.out", "text": random_log(patterns, dice)} for _ in range(60)]
+    logs = [{"name": "job.out", "text": random_log(groups, dice)} for _ in range(60)]
     jobs = [{"name": f"job {it} of seed {SEED}", "logs": [log]} for it, log in enumerate(logs)]
 
     expected = scan_with_client("node", tmp_path / "without.json", jobs)
