@@ -83,8 +83,9 @@ def random_pattern(dice):
         ".{0,9}".join(SPACE.join(map(re.escape, it.split(" "))) for it in phrase.split("  "))
         for phrase in phrases
     ]
-    span = max(choice.count(SPACE) for choice in choices)
-    return {"regex": "|".join(choices), "phrases": phrases, "span": span}
+    tail = dice.choice(["", SPACE + "."])
+    span = max((choice + tail).count(SPACE) for choice in choices)
+    return {"regex": f"(?:{'|'.join(choices)}){tail}", "phrases": phrases, "span": span}
 
 
 def random_message(pattern, dice):
