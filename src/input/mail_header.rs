@@ -51,7 +51,7 @@ pub(super) fn mail_header(bytes: &[u8]) -> Option<MailHeader> {
 }
 
 /// The name of the header field that a line starts with, if it starts with one.
-fn field_name(line: &[u8]) -> Option<&[u8]> {
+pub(super) fn field_name(line: &[u8]) -> Option<&[u8]> {
     let end = line
         .iter()
         .position(|byte| !byte.is_ascii_alphanumeric() && !b"_.-".contains(byte))?;

@@ -20,25 +20,45 @@ const MAX_EXCEPTION_BYTES: usize = 64 << 10;
 /// From this size on, the parser's copy of a value is checked to have room to grow.
 const LARGE_VALUE_BYTES: usize = 1 << 20;
 
-/// Whether a file is a notebook. One with much metadata shows that only by its name.
+/// Whether a file is a notebook. Its metadata may be so large that `head` shows no cell.
 pub(super) fn is_notebook(name: &str, head: &[u8]) -> bool {
     let Some(fields) = head.trim_ascii_start().strip_prefix(b"{") else {
         return false;
     };
     let mut first_keys = ["\"cells\"", "\"metadata\"", "\"nbformat"].iter();
     first_keys.any(|key| fields.trim_ascii_start().starts_with(key.as_bytes()))
-        && (name.ends_with(".ipynb") || memmem::find(head, b"\"cell_type\"").is_some())
+        && (name.ends_with(".ipynb") || has_notebook_key(head))
 }
 
-/// Returns a warning if a notebook starts on the second line, as it does in a Markdown code block.
+/// Whether a text has one of the keys that are particular to notebooks.
+fn has_notebook_key(head: &[u8]) -> bool {
+    let keys = ["cell_type", "execution_count", "kernelspec", "nbformat"];
+    keys.iter().any(|key| has_key(head, key))
+}
+
+fn has_key(head: &[u8], key: &str) -> bool {
+    memmem::find(head, format!("\"{key}\"").as_bytes()).is_some()
+}
+
+/// Returns a warning if a text has a notebook's cells, but does not start as a notebook does.
+///
+/// That is so in a Markdown code block, and in a copy from a web page that has no-break spaces.
 pub(super) fn wrong_start(head: &[u8]) -> Option<io::Error> {
-    let second_line = &head[memchr(b'\n', head)?..];
-    is_notebook("", second_line).then(|| {
-        io::Error::other(
-            "it has other text before a notebook, so it was scanned as plain text, with the \
-             cells' source: give the notebook alone",
-        )
-    })
+    let second_line = &head[memchr(b'\n', head).unwrap_or(head.len())..];
+    let fault = if is_notebook("", second_line) {
+        "it has other text before a notebook"
+    } else if head.trim_ascii_start().starts_with(b"{")
+        && has_key(head, "cell_type")
+        && has_key(head, "execution_count")
+    {
+        "it has a notebook's cells, but is not a valid notebook"
+    } else {
+        return None;
+    };
+    Some(io::Error::other(format!(
+        "{fault}, so it was scanned as plain text, with the cells' source: give the notebook as \
+         Jupyter saved it"
+    )))
 }
 
 /// Returns a notebook's output. If the notebook is damaged, an error follows what came before.

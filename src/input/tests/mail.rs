@@ -155,3 +155,45 @@ fn an_empty_plain_text_does_not_hide_its_alternative() {
     let bytes = mail("Content-Type: multipart/alternative; boundary=b", parts);
     assert_eq!(last_lines(&bytes), ["log Killed"]);
 }
+
+#[test]
+fn a_part_keeps_its_text_without_a_header_or_without_the_empty_line() {
+    let texts = [
+        "Bus error",
+        "srun: error: task 0: Killed",
+        "srun: error: task 0: Killed\n\nBye",
+        "Bus error\nDate: today\n\nBye",
+    ];
+    for text in texts {
+        let lines = numbered_lines(&mail(MIXED, &format!("--b\n{text}\n--b--\n")));
+        assert_eq!(lines[1], format!("6 {}", text.lines().next().unwrap()));
+    }
+    for text in [texts[0], texts[1], "Bus error\n\nBye"] {
+        let body = format!("--b\nContent-Type: text/plain;\n charset=utf-8\n{text}\n--b--\n");
+        let lines = numbered_lines(&mail(MIXED, &body));
+        assert_eq!(lines[1], format!("8 {}", text.lines().next().unwrap()));
+    }
+}
+
+#[test]
+fn a_log_that_is_labelled_as_a_forwarded_mail_is_read() {
+    let written = mail("Content-Type: message/rfc822", "srun: error: Killed\n");
+    assert_eq!(last_lines(&written)[0], "log/part-0 srun: error: Killed");
+}
+
+#[test]
+fn a_header_may_end_with_an_unknown_field_or_have_lost_its_indentation() {
+    let body = "--b\nContent-Transfer-Encoding: base64\nContent-Disposition: attachment;\n\
+                filename=a\nX-Attachment-Id: 1\n\nb25l\n--b--\n";
+    assert_eq!(read(&mail(MIXED, body))[0].text.as_deref(), Some("one"));
+}
+
+#[test]
+fn a_text_in_an_unknown_character_set_is_scanned_and_named() {
+    for charset in ["utf-7", "cp850"] {
+        let fields = format!("Content-Type: text/plain; charset={charset}");
+        let [only] = read(&mail(&fields, "Bus error\n")).try_into().unwrap();
+        assert!(only.text.unwrap().ends_with("\nBus error\n"));
+        assert!(only.error.unwrap().contains(charset));
+    }
+}

@@ -191,6 +191,10 @@ fn json_in_a_layout_that_is_not_read_is_scanned_as_it_is_and_says_so() {
         (format!("{record:#}\n{record:#}\n"), "not one on each line"),
         (format!("[{record},{record}]"), "not one on each line"),
         (format!("```json\n{cells}\n```\n"), "before a notebook"),
+        (
+            "{\u{a0}\"cells\": [{\"cell_type\": \"code\", \"execution_count\": 1}]}".to_owned(),
+            "not a valid notebook",
+        ),
     ] {
         let [only] = read(text.as_bytes()).try_into().unwrap();
         assert!(only.error.unwrap().contains(warning), "{text}");
@@ -226,4 +230,13 @@ fn a_notebook_gives_only_its_output_on_the_lines_that_it_has_in_the_file() {
 fn a_notebooks_exception_without_a_traceback_is_written_out() {
     let bytes = notebook(json!({"ename": "KeyError", "evalue": "'x'", "traceback": []}));
     assert!(numbered_lines(&bytes)[0].ends_with(" KeyError: 'x'"));
+}
+
+#[test]
+fn a_notebook_is_recognised_without_its_name_behind_much_metadata() {
+    let widgets = "a".repeat(300_000);
+    let metadata = json!({"kernelspec": {}, "widgets": widgets});
+    let cell = json!({"source": "code", "outputs": [{"text": "a"}]});
+    let file = format!("{{\"metadata\": {metadata}, \"cells\": [{cell}]}}");
+    assert_eq!(numbered_lines(file.as_bytes()), ["1 a"]);
 }

@@ -1,44 +1,46 @@
 //! Reads the header of a mail, or of one of its parts.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use mail_parser::{HeaderName, MessageParser, MessagePart, MimeHeaders};
 use memchr::memchr_iter;
 
 use crate::input::limits::MAX_MAIL_HEADER_KIB;
+use crate::input::mail_header::field_name;
 use crate::input::member::MailHeading;
+use crate::input::stream::Stream;
+
+/// A header has at least one field that starts in one of these ways, unless it is empty.
+const KNOWN_FIELDS: [&str; 7] = [
+    "content-",
+    "mime-version:",
+    "from:",
+    "to:",
+    "cc:",
+    "date:",
+    "subject:",
+];
 
 /// The lines of a header, with the empty line that ends it.
 pub(super) struct RawHeader(Vec<u8>);
 
 impl RawHeader {
-    /// Reads the header of a part. It may have no field.
-    pub(super) fn of_part(part: &mut impl BufRead) -> io::Result<Self> {
-        Self::read(part, true)
+    /// Splits a part into its header and its body. The header may have no field.
+    pub(super) fn of_part(part: Stream) -> io::Result<(Self, Stream)> {
+        Self::split(part, true)
     }
 
-    /// Reads the header of a mail, with any empty lines before it.
-    pub(super) fn of_mail(mail: &mut impl BufRead) -> io::Result<Self> {
-        Self::read(mail, false)
+    /// Splits a mail into its header, with any empty lines before it, and its body.
+    pub(super) fn of_mail(mail: Stream) -> io::Result<(Self, Stream)> {
+        Self::split(mail, false)
     }
 
-    fn read(stream: &mut impl BufRead, mut may_end: bool) -> io::Result<Self> {
-        let mut limited = stream.take((MAX_MAIL_HEADER_KIB << 10) as u64);
-        let mut header = Vec::new();
-        loop {
-            let line_start = header.len();
-            let count = limited.read_until(b'\n', &mut header)?;
-            if count == 0 && limited.limit() == 0 {
-                return Err(io::Error::other(format!(
-                    "a header in it is larger than the limit of {MAX_MAIL_HEADER_KIB} KiB for a mail"
-                )));
-            }
-            let is_empty_line = header[line_start..].trim_ascii().is_empty();
-            if count == 0 || (is_empty_line && may_end) {
-                return Ok(Self(header));
-            }
-            may_end |= !is_empty_line;
-        }
+    fn split(stream: Stream, may_be_empty: bool) -> io::Result<(Self, Stream)> {
+        let mut rest = BufReader::new(stream);
+        let mut header = read_to_empty_line(&mut rest, may_be_empty)?;
+        let start_of_body = header.split_off(header_length(&header));
+        let body = Cursor::new(start_of_body).chain(rest);
+        Ok((Self(header), Box::new(body)))
     }
 
     pub(super) fn lines(&self) -> usize {
@@ -77,6 +79,69 @@ impl RawHeader {
         }
         people
     }
+}
+
+/// Reads up to and with an empty line. Unless `may_end` is set, some text must come first.
+fn read_to_empty_line(stream: impl BufRead, mut may_end: bool) -> io::Result<Vec<u8>> {
+    let mut limited = stream.take((MAX_MAIL_HEADER_KIB << 10) as u64);
+    let mut lines = Vec::new();
+    loop {
+        let line_start = lines.len();
+        let count = limited.read_until(b'\n', &mut lines)?;
+        if count == 0 && limited.limit() == 0 {
+            return Err(io::Error::other(format!(
+                "a header in it is larger than the limit of {MAX_MAIL_HEADER_KIB} KiB for a mail"
+            )));
+        }
+        let is_empty_line = lines[line_start..].trim_ascii().is_empty();
+        if count == 0 || (is_empty_line && may_end) {
+            return Ok(lines);
+        }
+        may_end |= !is_empty_line;
+    }
+}
+
+/// Returns how much of the lines up to the first empty one is a header.
+///
+/// A script that writes mails may leave out a part's header, or the empty line after it. A line
+/// such as `srun: error: ...` has the form of a field, so the form alone does not tell.
+fn header_length(lines: &[u8]) -> usize {
+    let start = lines.len() - lines.trim_ascii_start().len();
+    if start == lines.len() {
+        return start;
+    }
+    let mut end = start;
+    // Where the last known field ends, and where the last line ends that belongs to no field.
+    let mut known_end = 0;
+    let mut stray_end = 0;
+    let mut previous: &[u8] = b"";
+    for line in lines[start..].split_inclusive(|&byte| byte == b'\n') {
+        if line.trim_ascii().is_empty() {
+            let is_whole = known_end > stray_end;
+            return if is_whole { lines.len() } else { known_end };
+        }
+        // Copying a mail can strip the indentation from a field's further lines.
+        let continues = matches!(line[0], b' ' | b'\t') || previous.trim_ascii().ends_with(b";");
+        let is_stray = !continues && field_name(line).is_none();
+        if is_stray && end == start && !line.starts_with(b"From ") {
+            return 0;
+        }
+        if is_known_field(line) || (continues && known_end == end) {
+            known_end = end + line.len();
+        } else if is_stray {
+            stray_end = end + line.len();
+        }
+        end += line.len();
+        previous = line;
+    }
+    known_end
+}
+
+fn is_known_field(line: &[u8]) -> bool {
+    KNOWN_FIELDS.iter().any(|field| {
+        let start = line.get(..field.len()).unwrap_or_default();
+        start.eq_ignore_ascii_case(field.as_bytes())
+    })
 }
 
 /// Reads the header of a mail that needs no decoding.

@@ -1,6 +1,6 @@
 //! Turns a mail's text and attachments, or a mailbox's mails, into members.
 
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, Cursor, Read};
 use std::iter;
 
 use mail_parser::{MessagePart, MimeHeaders};
@@ -47,8 +47,7 @@ pub(in crate::input) fn mail<'a>(
     stream: Stream<'a>,
     allowance: &Allowance,
 ) -> io::Result<Members<'a>> {
-    let mut body = BufReader::new(stream);
-    let header = RawHeader::of_mail(&mut body)?;
+    let (header, body) = RawHeader::of_mail(stream)?;
     let mut reader = MailReader {
         introduction: Some(Introduction {
             subject_lines: header.subject_lines(),
@@ -57,7 +56,7 @@ pub(in crate::input) fn mail<'a>(
         whole: Some(MailPart {
             lines_before_body: header.lines(),
             header,
-            body: Box::new(body),
+            body,
         }),
         multiparts: Vec::new(),
         part_count: 0,
@@ -156,13 +155,12 @@ impl<'a> MailReader<'a> {
                 NextSection::Found(section, lines_before) => {
                     let texts_before = multipart.texts_before_alternatives;
                     multipart.repeats_text = texts_before.is_some_and(|it| it < self.text_count);
-                    let mut body = BufReader::new(section);
-                    let header = RawHeader::of_part(&mut body)?;
+                    let (header, body) = RawHeader::of_part(section)?;
                     let lines_before_header = multipart.lines_before_body + lines_before;
                     return Ok(Some(MailPart {
                         lines_before_body: lines_before_header + header.lines(),
                         header,
-                        body: Box::new(body),
+                        body,
                     }));
                 }
                 NextSection::LastDivider => {}

@@ -22,8 +22,25 @@ pub(super) fn plain_text<'a>(
     bytes: Stream<'a>,
     allowance: &Allowance,
 ) -> io::Result<Stream<'a>> {
-    let label = type_attribute(fields, "charset").unwrap_or_default();
-    let charset = Encoding::for_label_no_replacement(label.as_bytes()).unwrap_or(UTF_8);
+    let label = type_attribute(fields, "charset").unwrap_or("utf-8");
+    if let Some(charset) = Encoding::for_label_no_replacement(label.as_bytes()) {
+        return text_in(charset, fields, bytes, allowance);
+    }
+    let warning = io::Error::other(format!(
+        "it has the character set {label:?}, which Faultbook does not convert, so it was scanned \
+         as UTF-8: save its text as UTF-8"
+    ));
+    let text = text_in(UTF_8, fields, bytes, allowance)?;
+    Ok(Box::new(text.chain(FailingReader(Some(warning)))))
+}
+
+/// Returns a part as plain text, given the character set of its bytes.
+fn text_in<'a>(
+    charset: &'static Encoding,
+    fields: &MessagePart,
+    bytes: Stream<'a>,
+    allowance: &Allowance,
+) -> io::Result<Stream<'a>> {
     if fields.is_content_type("text", "html") {
         convert(decode(bytes, charset), text_of_html, allowance)
     } else if has_attribute(fields, "format", "flowed") {
