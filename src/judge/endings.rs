@@ -2,11 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::observe::LogSummary;
+use crate::observe::{LogSummary, MOST_ENDINGS};
 use crate::report::Ending;
-
-/// The most endings in a report: enough for a job's standard output and its standard error.
-const MOST_ENDINGS: usize = 2;
 
 /// The endings of the first logs that have one. The logs in `preferred` come before the others.
 pub(super) fn choose(logs: &BTreeMap<usize, LogSummary>, preferred: &[usize]) -> Vec<Ending> {

@@ -365,6 +365,7 @@ impl<'a> Examination<'a> {
 
     /// Joins the core to the rest of its log. If that completes the log, records the result.
     fn add_to_timeline(&mut self, stretch: Stretch) {
+        let is_only_block = stretch.lines.start == 0 && stretch.is_last;
         let Some(whole) = lock(&self.log.timeline).add(stretch, &self.engine.pack) else {
             return;
         };
@@ -378,6 +379,9 @@ impl<'a> Examination<'a> {
             ending: whole.ending,
         };
         self.observations.logs.insert(self.log.index, summary);
+        if is_only_block {
+            self.observations.review_ending_later(self.log.index);
+        }
     }
 }
 

@@ -63,6 +63,11 @@ impl KeptHits {
         }
     }
 
+    /// The index of each hit's log.
+    pub(super) fn logs(&self) -> impl Iterator<Item = usize> {
+        self.0.values().flatten().map(|hit| hit.position.file)
+    }
+
     /// The hits, in the order of their positions.
     pub(crate) fn into_hits(self) -> Vec<KeptHit> {
         let mut hits: Vec<KeptHit> = self.0.into_values().flatten().collect();

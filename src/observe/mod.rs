@@ -21,6 +21,7 @@
 //! | `excerpt` | Keeps the lines around those hits, in which `explain` reads a stack trace |
 //! | `facts` | Matches what the caller knows, such as the scheduler's state |
 //! | `log_info`, `labels`, `places` | Find the log, the MPI rank and the host that printed a message |
+//! | `endings` | Drops the last lines of logs that no report can show |
 //! | `suspects`, `shortlist` | Score the unexplained lines and keep the best |
 //! | `observations`, `position`, `signature_id` | Hold the result |
 
@@ -31,6 +32,7 @@ mod block_reader;
 mod candidates;
 mod comparison;
 mod conditions;
+mod endings;
 mod engine;
 mod examine;
 mod excerpt;
@@ -73,6 +75,7 @@ mod workers;
 
 #[cfg(feature = "cli")]
 pub(crate) use baseline::{Baseline, BaselineUse};
+pub(crate) use endings::MOST_ENDINGS;
 pub(crate) use excerpt::{Excerpt, ExcerptLine, TRACE_REACH};
 pub(crate) use kept::KeptHit;
 pub(crate) use nfa::Haystack;

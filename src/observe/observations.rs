@@ -23,6 +23,8 @@ pub(crate) struct Observations {
     pub(crate) signatures: BTreeMap<SignatureId, Hits>,
     /// Each log that was read, by its index.
     pub(crate) logs: BTreeMap<usize, LogSummary>,
+    /// The logs whose endings this thread may still drop.
+    pub(super) unreviewed_logs: BTreeSet<usize>,
     /// The best unexplained lines, by the MPI rank that their file belongs to.
     ///
     /// Ranks are kept apart because only the judge knows which is the odd one.
@@ -89,6 +91,6 @@ pub(crate) struct LogSummary {
     pub(crate) name: String,
     /// The sum of its lines' weights, up to the most that the judge tells apart.
     pub(crate) progress: u32,
-    /// Its last few lines that say something.
+    /// Its last few lines that say something. They may be dropped if no report can show them.
     pub(crate) ending: Vec<EndingLine>,
 }

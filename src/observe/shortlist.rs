@@ -72,6 +72,11 @@ impl Shortlist {
         }
     }
 
+    /// The index of each suspect's log.
+    pub(super) fn logs(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().map(|listed| listed.position.file)
+    }
+
     /// The suspects, best first.
     pub(crate) fn into_list(self) -> Vec<ListedSuspect> {
         self.0

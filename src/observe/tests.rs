@@ -70,6 +70,25 @@ fn progress_and_the_ending_are_measured_whatever_the_block_size() {
     }
 }
 
+#[test]
+#[cfg(feature = "builtin")]
+fn of_many_logs_only_the_first_and_the_cited_keep_their_endings() {
+    let observer = Observer::new(crate::pack::Pack::builtin_for_scanning());
+    let mut texts = vec!["bye\n"; super::endings::LOGS_PER_REVIEW];
+    texts[0] = "";
+    texts[500] = "Segmentation fault (core dumped)\nbye\n";
+    texts[600] = "FATAL: the mesh is folded\nbye\n";
+    let mut logs = Vec::new();
+    for (number, text) in texts.into_iter().enumerate() {
+        logs.push(Log::reader(format!("{number:03}"), text.as_bytes()));
+    }
+    let observations = observer.observe(input::list(logs), &Facts::new());
+    let mut summaries: Vec<_> = observations.logs.into_values().collect();
+    summaries.retain(|log| !log.ending.is_empty());
+    let names: Vec<&str> = summaries.iter().map(|log| log.name.as_str()).collect();
+    assert_eq!(names, ["001", "002", "500", "600"]);
+}
+
 /// The number of hits of a rule with this regex, whose phrase is "signal".
 fn count_hits(regex: &str, prefix: &str, log: &str) -> u64 {
     let mut signal = rule("signal", "cause", 60);
