@@ -20,8 +20,9 @@ const MAX_NAMES_MIB: usize = 6;
 pub(super) const MAX_MAIL_HEADER_KIB: usize = 256;
 /// The most that one file may expand to.
 const MAX_EXPANDED_GIB: u64 = 16;
-/// The most memory that one file's decoders and buffers may hold at once.
-pub(super) const MAX_MEMORY_MIB: usize = 40;
+/// The most memory that one file's decoders and buffers may hold at once. The window of `xz -9`
+/// takes 64 MiB of it.
+pub(super) const MAX_MEMORY_MIB: usize = 72;
 /// The memory that unpacking leaves for the rest of the scan, when `ulimit -v` makes it scarce.
 const SPARE_BYTES: usize = 8 << 20;
 /// A file that holds more memory than this must have the [`LARGE_TURN`]. It is enough for the

@@ -69,6 +69,11 @@ def test_as_many_unreadable_members_as_fit_are_all_named():
     assert len(scan()["files"]["unreadable"]) == 49_999
 
 
+def test_the_last_lines_of_many_members_do_not_use_up_the_memory():
+    write_zip([f"{number:05}" for number in range(49_999)], ("." * 700 + " done\n") * 3)
+    assert place_of_failure() == "packed/run/job.err:3"
+
+
 def test_the_limit_on_a_members_header():
     with tarfile.open("packed", "w") as archive:
         archive.add("run/job.err", "a" * (MIB - 2048))
@@ -91,20 +96,22 @@ def test_the_limit_on_the_unpacked_size():
     assert "limit of 16 GiB" in report["files"]["unreadable"][0]["error"]
 
 
-@pytest.mark.parametrize(
-    ("within", "over"),
-    [
-        ("xz --lzma2=preset=0,dict=32MiB", "xz --lzma2=preset=0,dict=64MiB"),
-        ("zstd --long=25", "zstd --long=26"),
-    ],
-)
-def test_the_limit_on_a_window(within, over):
-    shell(f"{within} > packed", long_log(41))
+@pytest.mark.parametrize("packer", ["xz --lzma2=preset=0,dict=", "zstd --zstd=wlog="])
+def test_the_limit_on_a_window(packer):
+    def pack(window_mib, log_mib):
+        size = window_mib * MIB
+        setting = size if packer.startswith("xz") else size.bit_length() - 1
+        shell(f"{packer}{setting} > packed", long_log(log_mib))
+
+    pack(32, 73)
     assert place_of_failure() == "packed:1"
-    shell(f"{over} > packed", long_log(31))
+    pack(64, 73)
     assert place_of_failure(cap=AMPLE_KIB) == "packed:1"
-    shell(f"{over} > packed", long_log(41))
-    assert "limit of 40 MiB" in refusal(cap=AMPLE_KIB)
+    assert "not enough memory" in refusal(cap=LOGIN_NODE_KIB - 20_000)
+    pack(128, 63)
+    assert place_of_failure(cap=AMPLE_KIB) == "packed:1"
+    pack(128, 73)
+    assert "limit of 72 MiB" in refusal(cap=AMPLE_KIB)
 
 
 def test_a_window_that_fits_only_just_is_read_or_refused():

@@ -67,9 +67,9 @@ fn memory_is_counted_over_all_layers_and_given_back() {
     let allowance = Allowance::default();
     let mut outer = allowance.lease();
     let mut inner = allowance.lease();
-    outer.resize(30 << 20).unwrap();
+    outer.resize(62 << 20).unwrap();
     let error = inner.resize(11 << 20).unwrap_err();
-    assert!(error.to_string().contains("limit of 40 MiB"));
+    assert!(error.to_string().contains("limit of 72 MiB"));
     drop(outer);
-    inner.resize(40 << 20).unwrap();
+    inner.resize(72 << 20).unwrap();
 }

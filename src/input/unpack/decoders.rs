@@ -2,7 +2,7 @@
 //!
 //! The last three keep a window of their latest output, and a file's header says how large it is.
 //! A window uses memory only as it fills. So a short log is read even if it was packed with
-//! `xz -9`, and a long one is read until its window would pass the limit.
+//! `zstd --long`, and a long one is read until its window would pass the limit.
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
@@ -17,6 +17,8 @@ use crate::input::stream::Stream;
 const BZIP2_MEMORY_BYTES: usize = 4 << 20;
 /// The most output of one step. The lzma decoders may be as far again ahead of their output.
 const STEP_BYTES: usize = 64 << 10;
+/// What to do with a file whose window is too large.
+const WAY_AROUND: &str = "unpack it first, or pipe it in through `xzcat` or `zstdcat`";
 
 pub(in crate::input) fn bzip2<'a>(
     packed: Stream<'a>,
@@ -165,9 +167,19 @@ fn windowed<'a>(
 
 fn window_too_large() -> io::Error {
     io::Error::other(format!(
-        "only its start was read. It was packed with a large window, as by `xz -9` or \
-         `zstd --long`, and the rest needs more memory than the limit of {MAX_MEMORY_MIB} MiB: \
-         unpack it first, or pipe it in through `xzcat` or `zstdcat`"
+        "only its start was read. It was packed with a large window, as by `zstd --long`, and \
+         the rest needs more memory than the limit of {MAX_MEMORY_MIB} MiB: {WAY_AROUND}"
+    ))
+}
+
+/// Words the error of a decoder whose window could not be allocated, as under `ulimit -v`.
+fn explain_lack_of_memory(error: io::Error) -> io::Error {
+    if error.kind() != ErrorKind::OutOfMemory {
+        return error;
+    }
+    io::Error::other(format!(
+        "it was not read to its end, because there is not enough memory for the window that it \
+         was packed with: {WAY_AROUND}"
     ))
 }
 
@@ -196,7 +208,8 @@ impl<D: WindowDecoder> Read for WindowReader<'_, D> {
             self.lease.resize(window_bytes)?;
 
             let input = self.packed.fill_buf()?;
-            let step = self.decoder.step(input, &mut buffer[..room])?;
+            let step = self.decoder.step(input, &mut buffer[..room]);
+            let step = step.map_err(explain_lack_of_memory)?;
             if self.produced.is_multiple_of(STEP_BYTES) {
                 // A decoder fails cleanly if its window does not fit, but it may fit only just.
                 check_room(0)?;
