@@ -87,10 +87,18 @@ test("one script and one element work in any page, and a log stays text", async 
     ["faultbook-box.js"],
   );
 
+  await page.fill("faultbook-box textarea", "");
+  await diagnoseAndFollow(page);
+});
+
+test("the box says what else the log shows", async (t) => {
+  faultbook("build", "--kb", FIXTURE, "--out", "remarks");
+  write(
+    "remarks.html",
+    '<script defer src="remarks/faultbook-box.js"></script><faultbook-box></faultbook-box>',
+  );
+  const page = await visit(t, await serve(t, scratch), "remarks.html");
   await page.fill("faultbook-box textarea", `Epoch 3/50\nEpoch 4/50\n${OOM}\n`);
   const remark = "Also in the log: The job had reached epoch 4 of 50";
   await page.locator("faultbook-box li[data-id=oom] p", { hasText: remark }).waitFor();
-
-  await page.fill("faultbook-box textarea", "");
-  await diagnoseAndFollow(page);
 });
