@@ -5182,6 +5182,18 @@
       this.rules = rules;
       /** @type {Map<string, {value: string | number, isWording: boolean}>} */
       this.byName = new Map();
+      /** @type {Map<ContextLine[], string>} */
+      this.joined = new Map();
+    }
+
+    /**
+     * Returns some lines as one text. One search of it rules out most signs.
+     * @param {ContextLine[]} lines
+     */
+    textOfLines(lines) {
+      const text = this.joined.get(lines) ?? lines.map((line) => line.text).join("\n");
+      this.joined.set(lines, text);
+      return text;
     }
 
     /**
@@ -5258,11 +5270,13 @@
      * @param {string} template
      */
     fill(template = "") {
-      const holes = Array.from(template.matchAll(HOLE), ([hole, name, form]) => [
-        hole.slice(1, -1),
-        this.shown(name, form),
-      ]);
-      return fillHoles(template, Object.fromEntries(holes));
+      let isComplete = true;
+      const filled = template.replace(HOLE, (_hole, name, form) => {
+        const text = isComplete ? this.shown(name, form) : undefined;
+        isComplete = text !== undefined;
+        return text ?? "";
+      });
+      return isComplete ? filled : undefined;
     }
 
     /**
@@ -5308,7 +5322,9 @@
     }
     const forms = [new Pattern(sign.find)];
     const found = [];
-    for (const { number, text } of lines) {
+    const mayBeThere = forms[0].mayMatch(values.textOfLines(lines));
+    for (let index = 0; mayBeThere && index < lines.length; index++) {
+      const { number, text } = lines[index];
       const hasWords = text.includes(wanted) && !text.includes(unwanted);
       const fields =
         since < number && number < until && hasWords && values.rules.fields(forms, text);
@@ -5388,7 +5404,7 @@
     for (const reading of values.rules.spec.readings ?? []) {
       if (!values.isOpen(reading)) continue;
       const sentence = values.fill(reading.says);
-      const action = values.fill(reading.action);
+      const action = sentence === undefined ? undefined : values.fill(reading.action);
       if (sentence === undefined || action === undefined) continue;
       values.set(reading.name ?? "", 1);
       replaced.push(...(reading.replaces ?? []));

@@ -459,7 +459,11 @@ class _Pattern:
     def may_match(self, text: str) -> bool:
         """Tells whether the phrases allow a match in a text. This is cheaper than the regex."""
         for words in self.phrases:
-            if all(word in text for word in words):
+            # A generator in `all` would take several times as long.
+            for word in words:
+                if word not in text:
+                    break
+            else:
                 return True
         return not self.phrases
 
@@ -1340,8 +1344,9 @@ class _Observations:
         # The signatures that fired, in the pack's order. Each has its hits in the logs' order.
         self.hits: Dict[_Signature, List[_Hit]] = {}
         for signature in pack.signatures:
-            hits = found.get(signature, [])
-            allowed = [hit for hit in hits if self.marks[hit.log_index].allows(hit)]
+            if signature not in found:
+                continue
+            allowed = [hit for hit in found[signature] if self.marks[hit.log_index].allows(hit)]
             if allowed:
                 self.hits[signature] = allowed
         self._observe_facts()
@@ -2575,8 +2580,12 @@ class _Reading:
         self.roles: Dict[int, str] = {}
         self._latest: Dict[Tuple[int, str], _Trace] = {}
         self._lines_seen: Dict[str, int] = collections.Counter()
+        start = max(centre - TRACE_REACH, 0)
         end = min(centre + TRACE_REACH + 1, len(log.lines))
-        for line in range(max(centre - TRACE_REACH, 0), end):
+        text = "\n".join(log.lines[start:end])
+        # For each dialect, the forms whose phrases are on any of these lines.
+        self._forms = [[form for form in forms if form.may_match(text)] for forms in rules.forms]
+        for line in range(start, end):
             if not self._take_line(line):
                 self.labels[line] = self._label_in(log.lines[line].rpartition("\t")[0])
             self._lines_seen[self.labels[line]] += 1
@@ -2591,7 +2600,7 @@ class _Reading:
     def _take_line(self, line: int) -> bool:
         """Adds a line to a trace, by the first form that fits. Returns whether one did."""
         text = self.log.lines[line]
-        for number, forms in enumerate(self.rules.forms):
+        for number, forms in enumerate(self._forms):
             for form in forms:
                 match = form.may_match(text) and self.rules.search(form.spec["regex"], text)
                 if not match:
