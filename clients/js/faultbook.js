@@ -326,6 +326,7 @@
     new_run: "count",
     good_states: ["string"],
     not_started: ["integer"],
+    chains: [{ first: ["string"], then: ["string"], enclosing: ["string"], lasting: "boolean" }],
   };
   const LINE_FORM_SHAPE = {
     ...PATTERN_SHAPE,
@@ -813,6 +814,11 @@
     }
   }
 
+  /**
+   * Failures of one step, and what a later step then reports. Each list has the ids of rules.
+   * @typedef {{first?: string[], then?: string[], enclosing?: string[], lasting?: boolean}} Chain
+   */
+
   /** A pack's `judging`: how to measure what a log printed after a message. */
   class Judging {
     /** @param {Json} spec */
@@ -837,6 +843,8 @@
       this.goodStates = spec.good_states ?? [];
       /** @type {(number | undefined)[]} */
       this.notStarted = spec.not_started ?? [];
+      /** @type {Chain[]} */
+      this.chains = spec.chains ?? [];
     }
 
     /**
@@ -2924,6 +2932,11 @@
       this.standing = hit.signature.role === "notice" && canJudge ? NO_ERROR : FINAL;
       /** The priority by which it is sorted. It can be lower than its signature's. */
       this.strength = hit.signature.priority;
+      /**
+       * The ids of the rules of the failed steps whose fallout it is.
+       * @type {Set<string>}
+       */
+      this.sequelOf = new Set();
     }
 
     /** Tells whether it is enough to show that the job failed. */
@@ -2952,6 +2965,14 @@
      */
     follows(earlier) {
       return !this.isElsewhereThan(earlier) && this.hit.firstLine > earlier.hit.lastLine;
+    }
+
+    /**
+     * Tells whether it is the fallout of a failed step above it.
+     * @param {JudgedHit} first
+     */
+    isSequelOf(first) {
+      return this.follows(first) && this.sequelOf.has(first.rule.id);
     }
 
     /**
@@ -3104,8 +3125,10 @@
     });
 
     if (pack.canJudge) {
-      decideStandings({ hits, judging: pack.judging, facts: observed.facts, observed });
+      const job = { hits, judging: pack.judging, facts: observed.facts, observed };
+      decideStandings(job);
       assignStrengths(hits);
+      linkSequels(job);
     }
     const jobFailed = hits.some((hit) => hit.isWitness());
     return hits.filter((hit) => isShown(hit, jobFailed));
@@ -3161,6 +3184,7 @@
     const beforeSetup = job.hits.map((hit) => hit.standing);
     apply(asSetup, job);
     restoreSetupWithConsequences(job.hits, beforeSetup);
+    restoreErrorsWithSequels(job);
 
     if (!job.hits.some(isGoodEnding)) {
       for (const hit of job.hits) {
@@ -3315,6 +3339,28 @@
   }
 
   /**
+   * An error whose lasting damage showed later was not survived, however much came in between.
+   * @param {Job} job
+   */
+  function restoreErrorsWithSequels(job) {
+    const survived = job.hits.filter((hit) => hit.standing === SURVIVED && hit.kind === "error");
+    for (const hit of survived.filter((each) => didLastingDamage(each, job))) {
+      hit.standing = EARLIER;
+    }
+  }
+
+  /**
+   * @param {JudgedHit} hit
+   * @param {Job} job
+   */
+  function didLastingDamage(hit, job) {
+    const hasSequel = job.judging.chains.some(
+      (chain) => chain.lasting && job.hits.some((later) => isSequel(later, hit, chain, job)),
+    );
+    return hasSequel && (beforeALaterRun(hit, job) ?? inAGoodEnding(hit, job)) === undefined;
+  }
+
+  /**
    * Tells whether a hit says enough about the end of the job to lead the failures before it.
    * @param {JudgedHit} hit
    */
@@ -3350,6 +3396,58 @@
   function hasProgressElsewhere({ hit }, { observed, judging }) {
     const otherLogs = [...observed.logs.keys()].filter((logIndex) => logIndex !== hit.logIndex);
     return otherLogs.some((logIndex) => observed.showsProgress(logIndex, judging.realProgress));
+  }
+
+  // Chains: which hits are the fallout of an earlier step
+
+  /**
+   * Notes in each hit the rules of the witnesses that it is a sequel of.
+   * @param {Job} job
+   */
+  function linkSequels(job) {
+    for (const chain of job.judging.chains) {
+      for (const first of job.hits) {
+        if (!first.isWitness() || !chain.first?.includes(first.rule.id)) continue;
+        for (const later of job.hits) {
+          if (isSequel(later, first, chain, job)) later.sequelOf.add(first.rule.id);
+        }
+      }
+    }
+  }
+
+  /**
+   * Tells whether a chain makes `later` the fallout of `first`.
+   * @param {JudgedHit} later
+   * @param {JudgedHit} first
+   * @param {Chain} chain
+   * @param {Job} job
+   */
+  function isSequel(later, first, chain, job) {
+    if (!chain.first?.includes(first.rule.id) || !chain.then?.includes(later.rule.id)) return false;
+    if (!later.isWitness() || !later.follows(first) || isVague(first)) return false;
+    const isNear = chain.lasting || first.gapTo(later) < job.judging.burstGap;
+    const mayEncloseIt = chain.enclosing?.includes(first.rule.id);
+    return isNear && (!mayEncloseIt || isRepeatedBefore(later, first, job));
+  }
+
+  /**
+   * Tells whether a hit is too weak a sign that a step failed.
+   * @param {JudgedHit} hit
+   */
+  function isVague({ kind, signature }) {
+    return kind === "hint" || (kind === "error" && signature.priority < EXCEPTION);
+  }
+
+  /**
+   * Tells whether the rule of `first` has another hit between the two. Its message has then ended.
+   * @param {JudgedHit} later
+   * @param {JudgedHit} first
+   * @param {Job} job
+   */
+  function isRepeatedBefore(later, first, job) {
+    return job.hits.some(
+      (hit) => hit.rule.id === first.rule.id && hit.follows(first) && later.follows(hit),
+    );
   }
 
   // Strength: which hits say less than their priority suggests
@@ -3511,14 +3609,32 @@
     /** @type {FiredRule[]} */
     const placed = [];
     while (waiting.length > 0) {
-      const [chosen] = waiting.splice(firstUnexplained(waiting), 1);
+      const [chosen] = waiting.splice(waiting.indexOf(choose(waiting)), 1);
       for (const earlier of placed) {
-        if (explains(earlier, chosen)) chosen.finding.explained_by.push(earlier.finding.id);
+        if (explains(earlier, chosen) || chosen.cited[0].isSequelOf(earlier.cited[0])) {
+          chosen.finding.explained_by.push(earlier.finding.id);
+        }
       }
       placed.push(chosen);
     }
     if (placed[0]?.cited[0].kind === "hint") return placed;
     return placed.filter((rule) => rule.cited[0].kind !== "hint");
+  }
+
+  /**
+   * Returns the next finding. What is known about a failed step comes before its fallout.
+   * @param {FiredRule[]} candidates
+   * @returns {FiredRule}
+   */
+  function choose(candidates) {
+    const best = candidates[firstUnexplained(candidates)];
+    const step = candidates.find(({ cited }) => best.cited[0].isSequelOf(cited[0]))?.cited[0];
+    if (step === undefined) return best;
+    const aboutTheStep = candidates.filter(
+      ({ cited: [hit] }) =>
+        hit.standing === step.standing && !hit.isElsewhereThan(step) && !hit.follows(step),
+    );
+    return choose(aboutTheStep);
   }
 
   /**

@@ -252,6 +252,7 @@ _JUDGING_SHAPE: Json = {
     "new_run": "count",
     "good_states": [str],
     "not_started": [int],
+    "chains": [{"first": [str], "then": [str], "enclosing": [str], "lasting": bool}],
 }
 _DIALECT_SHAPE: Json = {
     "name": str,
@@ -567,6 +568,7 @@ class _Judging:
         self.new_run: int = spec.get("new_run", 0)
         self.good_states: List[str] = spec.get("good_states", [])
         self.not_started: List[int] = spec.get("not_started", [])
+        self.chains: List[Json] = spec.get("chains", [])
 
     def most_progress(self, kind: Optional[str]) -> int:
         """Returns the most progress that is measured after a message of this kind."""
@@ -1454,6 +1456,8 @@ class _JudgedHit:
         self.standing = _NO_ERROR if hit.signature.role == "notice" and can_judge else _FINAL
         # The priority by which it is sorted. It can be lower than its signature's.
         self.strength = hit.signature.priority
+        # The ids of the rules of the failed steps whose fallout it is.
+        self.sequel_of: Set[str] = set()
 
     def is_witness(self) -> bool:
         """Tells whether it is enough to show that the job failed."""
@@ -1473,6 +1477,10 @@ class _JudgedHit:
     def follows(self, earlier: "_JudgedHit") -> bool:
         """Tells whether it starts below the end of another hit in the same log."""
         return not self.is_elsewhere_than(earlier) and self.hit.first_line > earlier.hit.last_line
+
+    def is_sequel_of(self, first: "_JudgedHit") -> bool:
+        """Tells whether it is the fallout of a failed step above it."""
+        return self.follows(first) and first.rule["id"] in self.sequel_of
 
     def gap_to(self, later: "_JudgedHit") -> int:
         """Returns the progress between this hit and one that follows it."""
@@ -1585,8 +1593,10 @@ def _judged_hits(pack: _Pack, observed: _Observations) -> List[_JudgedHit]:
                 hits.append(_JudgedHit(hit, progress, pack.can_judge))
 
     if pack.can_judge:
-        _decide_standings(_Job(hits, pack.judging, observed.facts, observed.log_progress))
+        job = _Job(hits, pack.judging, observed.facts, observed.log_progress)
+        _decide_standings(job)
         _assign_strengths(hits)
+        _link_sequels(job)
     job_failed = any(hit.is_witness() for hit in hits)
     return [hit for hit in hits if _is_shown(hit, job_failed)]
 
@@ -1632,6 +1642,7 @@ def _decide_standings(job: _Job) -> None:
     before_setup = [hit.standing for hit in job.hits]
     _apply(_as_setup, job)
     _restore_setup_with_consequences(job.hits, before_setup)
+    _restore_errors_with_sequels(job)
 
     if not any(map(_is_good_ending, job.hits)):
         for hit in job.hits:
@@ -1761,6 +1772,20 @@ def _is_consequence(effect: _JudgedHit, setup: _JudgedHit) -> bool:
     return effect.is_witness() and can_be_later and is_listed
 
 
+def _restore_errors_with_sequels(job: _Job) -> None:
+    """An error whose lasting damage showed later was not survived, however much came between."""
+    survived = [hit for hit in job.hits if hit.standing == _SURVIVED and hit.kind == "error"]
+    for hit in [hit for hit in survived if _did_lasting_damage(hit, job)]:
+        hit.standing = _EARLIER
+
+
+def _did_lasting_damage(hit: _JudgedHit, job: _Job) -> bool:
+    lasting = [chain for chain in job.judging.chains if chain.get("lasting")]
+    if not any(_is_sequel(later, hit, chain, job) for chain in lasting for later in job.hits):
+        return False
+    return _before_a_later_run(hit, job) is None and _in_a_good_ending(hit, job) is None
+
+
 def _is_good_ending(hit: _JudgedHit) -> bool:
     """Tells whether a hit says enough about the end of the job to lead the failures before it."""
     says_why = hit.is_reason() or hit.kind in ("setup", None)
@@ -1785,6 +1810,42 @@ def _has_progress_elsewhere(hit: _JudgedHit, job: _Job) -> bool:
         if log_index != hit.hit.log_index and progress >= job.judging.real_progress:
             return True
     return False
+
+
+# Chains: which hits are the fallout of an earlier step
+
+
+def _link_sequels(job: _Job) -> None:
+    """Notes in each hit the rules of the witnesses that it is a sequel of."""
+    for chain in job.judging.chains:
+        for first in job.hits:
+            if first.is_witness() and first.rule["id"] in chain.get("first", []):
+                for later in job.hits:
+                    if _is_sequel(later, first, chain, job):
+                        later.sequel_of.add(first.rule["id"])
+
+
+def _is_sequel(later: _JudgedHit, first: _JudgedHit, chain: Json, job: _Job) -> bool:
+    """Tells whether a chain makes `later` the fallout of `first`."""
+    first_id = first.rule["id"]
+    if first_id not in chain.get("first", []) or later.rule["id"] not in chain.get("then", []):
+        return False
+    if not later.is_witness() or not later.follows(first) or _is_vague(first):
+        return False
+    is_near = chain.get("lasting") or first.gap_to(later) < job.judging.burst_gap
+    may_enclose_it = first_id in chain.get("enclosing", [])
+    return is_near and (not may_enclose_it or _is_repeated_before(later, first, job))
+
+
+def _is_vague(hit: _JudgedHit) -> bool:
+    """Tells whether a hit is too weak a sign that a step failed."""
+    return hit.kind == "hint" or (hit.kind == "error" and hit.signature.priority < EXCEPTION)
+
+
+def _is_repeated_before(later: _JudgedHit, first: _JudgedHit, job: _Job) -> bool:
+    """Tells whether the rule of `first` has a hit between the two. Its message has then ended."""
+    same_rule = [hit for hit in job.hits if hit.rule["id"] == first.rule["id"]]
+    return any(hit.follows(first) and later.follows(hit) for hit in same_rule)
 
 
 # Strength: which hits say less than their priority suggests
@@ -1918,14 +1979,29 @@ def _best_first(fired: List[_FiredRule]) -> List[_FiredRule]:
     waiting = sorted(fired, key=lambda rule: rule.cited[0].order())
     placed: List[_FiredRule] = []
     while waiting:
-        chosen = waiting.pop(_first_unexplained(waiting))
+        chosen = _choose(waiting)
+        waiting = [rule for rule in waiting if rule is not chosen]
         for earlier in placed:
-            if _explains(earlier, chosen):
+            if _explains(earlier, chosen) or chosen.cited[0].is_sequel_of(earlier.cited[0]):
                 chosen.finding["explained_by"].append(earlier.finding["id"])
         placed.append(chosen)
     if placed and placed[0].cited[0].kind == "hint":
         return placed
     return [rule for rule in placed if rule.cited[0].kind != "hint"]
+
+
+def _choose(candidates: List[_FiredRule]) -> _FiredRule:
+    """Returns the next finding. What is known about a failed step comes before its fallout."""
+    best = candidates[_first_unexplained(candidates)]
+    steps = [rule.cited[0] for rule in candidates if best.cited[0].is_sequel_of(rule.cited[0])]
+    if not steps:
+        return best
+    return _choose([rule for rule in candidates if _is_about_the_step(rule.cited[0], steps[0])])
+
+
+def _is_about_the_step(hit: _JudgedHit, step: _JudgedHit) -> bool:
+    is_later = hit.is_elsewhere_than(step) or hit.follows(step)
+    return hit.standing == step.standing and not is_later
 
 
 def _first_unexplained(waiting: List[_FiredRule]) -> int:

@@ -1,6 +1,7 @@
 //! A hit as the judge sees it, and the terms that its rules use.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use crate::observe::{Excerpt, Position, SignatureId};
 use crate::pack::format::judging::MessageKind;
@@ -32,6 +33,8 @@ pub(super) struct JudgedHit<'a> {
     pub(super) standing: Standing,
     /// The priority by which it is sorted. It can be lower than its signature's.
     pub(super) strength: i32,
+    /// The ids of the rules of the failed steps whose fallout it is.
+    pub(super) sequel_of: BTreeSet<&'a str>,
     pub(super) evidence: Evidence,
     pub(super) excerpt: Option<Excerpt>,
 }
@@ -80,6 +83,11 @@ impl JudgedHit<'_> {
     /// Whether it is in another log than the other hit. Their positions then say nothing.
     pub(super) fn is_elsewhere_than(&self, other: &Self) -> bool {
         self.position.file != other.position.file
+    }
+
+    /// Whether it is the fallout of a failed step above it.
+    pub(super) fn is_sequel_of(&self, first: &Self) -> bool {
+        self.follows(first) && self.sequel_of.contains(first.rule.id.as_str())
     }
 
     /// The progress between this hit and one that follows it.

@@ -8,6 +8,7 @@
 //! | `hit.rs` | Nothing. It has the terms that the others use |
 //! | `selection.rs` | Which hits count |
 //! | `standing.rs` | Which errors the job survived. A new rule about what followed goes here |
+//! | `chains.rs` | Which hits are the fallout of an earlier step |
 //! | `strength.rs` | Which hits say less than their priority suggests |
 //! | `findings.rs` | Which rules fired, and with what evidence |
 //! | `order.rs` | The order of the findings. A new ranking rule goes here |
@@ -16,6 +17,7 @@
 //! | `suspects.rs`, `endings.rs` | Which unexplained lines and which last lines are shown |
 //! | `trace_sites.rs` | Where the stack trace that ended the job can be |
 
+mod chains;
 mod endings;
 mod findings;
 mod hit;

@@ -14,9 +14,10 @@ pub(super) fn best_first(mut waiting: Vec<FiredRule>) -> Vec<FiredRule> {
     waiting.sort_by_key(|fired| fired.first_hit().order());
     let mut placed: Vec<FiredRule> = Vec::new();
     while !waiting.is_empty() {
-        let mut next = waiting.remove(first_unexplained(&waiting));
+        let all: Vec<usize> = (0..waiting.len()).collect();
+        let mut next = waiting.remove(choose(&waiting, &all));
         for earlier in &placed {
-            if explains(earlier, &next) {
+            if explains(earlier, &next) || next.first_hit().is_sequel_of(earlier.first_hit()) {
                 next.finding.explained_by.push(earlier.finding.id.clone());
             }
         }
@@ -32,15 +33,33 @@ fn is_hint(fired: &FiredRule) -> bool {
     fired.first_hit().is(Hint)
 }
 
-/// The index of the first finding that none of the others explains.
-fn first_unexplained(waiting: &[FiredRule]) -> usize {
-    for (index, fired) in waiting.iter().enumerate() {
-        if !waiting.iter().any(|other| explains(other, fired)) {
+/// Chooses the next finding among the `candidates`, which are indexes into `waiting`.
+///
+/// If the best one is the fallout of a failed step, what is known about that step comes first.
+fn choose(waiting: &[FiredRule], candidates: &[usize]) -> usize {
+    let best = first_unexplained(waiting, candidates);
+    let mut first_hits = candidates.iter().map(|&index| waiting[index].first_hit());
+    let Some(step) = first_hits.find(|hit| waiting[best].first_hit().is_sequel_of(hit)) else {
+        return best;
+    };
+    let mut about_the_step = candidates.to_vec();
+    about_the_step.retain(|&index| {
+        let hit = waiting[index].first_hit();
+        hit.standing == step.standing && !hit.is_elsewhere_than(step) && !hit.follows(step)
+    });
+    choose(waiting, &about_the_step)
+}
+
+/// The first of the `candidates` that none of the others explains.
+fn first_unexplained(waiting: &[FiredRule], candidates: &[usize]) -> usize {
+    for &index in candidates {
+        let mut others = candidates.iter().map(|&other| &waiting[other]);
+        if !others.any(|other| explains(other, &waiting[index])) {
             return index;
         }
     }
     // They explain each other in a cycle. Only a pack from another compiler can have one.
-    0
+    candidates[0]
 }
 
 /// Whether `effect` can be the fallout of `cause`.

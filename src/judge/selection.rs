@@ -1,10 +1,10 @@
 //! Decides which hits count, and judges them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::hit::{JudgedHit, Standing};
 use super::standing::{self, Circumstances};
-use super::strength;
+use super::{chains, strength};
 use crate::facts::Facts;
 use crate::observe::{Hits, KeptHit, LogSummary, SignatureId};
 use crate::pack::format::judging::MessageKind;
@@ -48,6 +48,7 @@ pub(super) fn judged_hits<'a>(
             },
         );
         strength::assign(&mut hits);
+        chains::link(&mut hits, judging);
     }
     let job_failed = hits.iter().any(JudgedHit::is_witness);
     hits.retain(|hit| is_shown(hit, job_failed));
@@ -85,6 +86,7 @@ fn before_judging(pack: &Pack, id: SignatureId, kept: KeptHit) -> JudgedHit<'_> 
             Standing::Final
         },
         strength: signature.priority,
+        sequel_of: BTreeSet::new(),
         evidence: kept.evidence,
         excerpt: kept.excerpt,
     }

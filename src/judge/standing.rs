@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use super::chains::is_sequel;
 use super::hit::JudgedHit;
 use super::hit::Standing::{self, Earlier, Final, Notice, Survived};
 use crate::facts::Facts;
@@ -36,6 +37,7 @@ pub(super) fn decide(hits: &mut [JudgedHit], job: &Circumstances) {
     let before_setup: Vec<Standing> = hits.iter().map(|hit| hit.standing).collect();
     apply(as_setup, hits, job);
     restore_setup_with_consequences(hits, &before_setup);
+    restore_errors_with_sequels(hits, job);
 
     if !hits.iter().any(is_good_ending) {
         for hit in hits.iter_mut().filter(|hit| hit.standing == Earlier) {
@@ -198,6 +200,31 @@ fn is_consequence(effect: &JudgedHit, setup: &JudgedHit) -> bool {
     effect.is_witness()
         && (effect.follows(setup) || effect.is_elsewhere_than(setup))
         && setup.rule.explains.contains(&effect.rule.id)
+}
+
+/// An error whose lasting damage showed later was not survived, however much came in between.
+fn restore_errors_with_sequels(hits: &mut [JudgedHit], job: &Circumstances) {
+    let mut restored = Vec::new();
+    for (index, hit) in hits.iter().enumerate() {
+        if hit.standing == Survived && hit.is(Error) && did_lasting_damage(hit, hits, job) {
+            restored.push(index);
+        }
+    }
+    for index in restored {
+        hits[index].standing = Earlier;
+    }
+}
+
+fn did_lasting_damage(hit: &JudgedHit, all: &[JudgedHit], job: &Circumstances) -> bool {
+    let mut lasting = job.judging.chains.iter().filter(|chain| chain.lasting);
+    let has_sequel = lasting.any(|chain| {
+        all.iter()
+            .any(|later| is_sequel(later, hit, chain, all, job.judging))
+    });
+    has_sequel
+        && !hit.evidence.in_baseline
+        && before_a_later_run(hit, all, job).is_none()
+        && in_a_good_ending(hit, all, job).is_none()
 }
 
 /// Whether a hit says enough about the end of the job to lead the failures before it.

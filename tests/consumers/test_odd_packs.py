@@ -25,6 +25,7 @@ JUDGING = {
     **{"version": 1, "quotes": [], "lines": [{"regex": "x", "weight": 1}], "other_line": 1},
     **{"some_progress": 1, "burst_gap": 2, "real_progress": 3, "new_run": 4},
     **{"good_states": [], "not_started": []},
+    "chains": [{"first": [], "then": [], "enclosing": [], "lasting": True}],
     "asides": [{"start": {"regex": "x"}, "end": "y", "most": 1, "quoted": True, "added": True}],
 }
 # It has every field.

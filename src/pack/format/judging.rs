@@ -80,6 +80,8 @@ pub(crate) struct Judging {
     pub(crate) good_states: Vec<String>,
     /// The exit statuses by which a shell says that it could not start a command.
     pub(crate) not_started: Vec<i64>,
+    /// Which failures leave a later step without a file that it needs.
+    pub(crate) chains: Vec<Chain>,
 }
 
 impl Judging {
@@ -111,6 +113,23 @@ pub(crate) struct Aside {
     /// Whether the scheduler added it, so that it is left out of the log's ending.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) added: bool,
+}
+
+/// Failures of one step, and what a later step then reports. Each list has the ids of rules.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(schema, derive(schemars::JsonSchema))]
+#[serde(default)]
+pub(crate) struct Chain {
+    /// The failures of the earlier step.
+    pub(crate) first: Vec<String>,
+    /// Their fallout.
+    pub(crate) then: Vec<String>,
+    /// Those of `first` whose message can have another error inside it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) enclosing: Vec<String>,
+    /// Whether the fallout can come after any amount of progress.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) lasting: bool,
 }
 
 /// How much progress a kind of line shows.
