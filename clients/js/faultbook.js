@@ -2688,7 +2688,9 @@
         if (this.touched.has(line)) return false;
       }
       if (signature.role !== "notice" && this.harmless.has(firstLine)) return false;
-      return !this.isQuoted(firstLine);
+      // A harmless message can tell the user why an aside does not count.
+      const explainsAside = signature.kind === "harmless" && this.inAside.has(firstLine);
+      return explainsAside || !this.isQuoted(firstLine);
     }
 
     /** @param {number} line */

@@ -1276,7 +1276,9 @@ class _Marks:
             return False
         if hit.signature.role != "notice" and hit.first_line in self._harmless:
             return False
-        return not self._is_quoted(hit.first_line)
+        # A harmless message can tell the user why an aside does not count.
+        explains_aside = hit.signature.kind == "harmless" and hit.first_line in self._in_aside
+        return explains_aside or not self._is_quoted(hit.first_line)
 
     def _is_quoted(self, line: int) -> bool:
         if line not in self._quoted:

@@ -98,7 +98,9 @@ impl<'a> Marks<'a> {
         if hit.signature.role != Role::Notice && self.harmless[line] {
             return false;
         }
-        !self.is_quoted(line, lines)
+        // A harmless message can tell the user why an aside does not count.
+        let explains_aside = hit.signature.has_kind(MessageKind::Harmless) && self.in_aside[line];
+        explains_aside || !self.is_quoted(line, lines)
     }
 
     fn is_quoted(&mut self, line: usize, lines: &mut Lines) -> bool {

@@ -72,6 +72,54 @@ fn a_quoted_message_is_not_that_message() {
 }
 
 #[test]
+fn a_failed_build_leads_the_program_that_it_did_not_make() {
+    let log = format!(
+        "solver.c:3:5: error: 'n' undeclared (first use in this function)\n{}\
+         slurmstepd: error: execve(): ./solver: No such file or directory\n\
+         srun: error: node01: task 0: Exited with exit code 2\n",
+        work()
+    );
+    let run = Sandbox::new().pipe("scan --json -", &log);
+    assert_eq!(run.ids()[..2], ["compiler-error", "slurm-execve-failed"]);
+}
+
+#[test]
+fn a_failed_step_leads_the_input_that_it_did_not_write() {
+    let traceback = "Traceback (most recent call last):\n  File \"a.py\", line 1, in <module>\n";
+    let missing = "FileNotFoundError: [Errno 2] No such file or directory: 'grid.npy'\n";
+    let cases = [
+        (
+            format!("job.sh: line 4: 4242 Killed    python grid.py\n{traceback}{missing}"),
+            "killed-by-sigkill",
+        ),
+        (
+            format!("{traceback}KeyError: 'size'\nsecond step\n{traceback}{missing}"),
+            "python-exception",
+        ),
+        // This is one exception, which quotes another.
+        (
+            format!("{traceback}RuntimeError: the worker failed with:\n{missing}"),
+            "file-not-found",
+        ),
+    ];
+    for (log, lead) in cases {
+        let run = Sandbox::new().pipe("scan --json -", &log);
+        assert_eq!(run.ids()[0], lead, "{log}");
+    }
+}
+
+#[test]
+fn an_ignored_exception_does_not_hide_the_next_one() {
+    let log = "Exception ignored in: <generator object rows at 0x7f4a75485cb0>\n\
+               queue.Empty\n\
+               Traceback (most recent call last):\n  File \"a.py\", line 1, in <module>\n\
+               \x20   import numpy\n\
+               ModuleNotFoundError: No module named 'numpy'\n";
+    let run = Sandbox::new().pipe("scan --json -", log);
+    assert_eq!(run.ids()[0], "python-module-not-found");
+}
+
+#[test]
 fn a_file_with_two_names_is_read_once() {
     let sandbox = Sandbox::new();
     sandbox.write("a.err", NO_GPU_MEMORY);

@@ -135,3 +135,16 @@ fn a_hint_is_shown_only_at_the_end_and_only_if_it_leads() {
         &["exception"],
     );
 }
+
+#[test]
+fn the_built_in_chains_name_only_rules_that_exist() {
+    let pack = crate::pack::Pack::builtin();
+    let chains = &pack.file.judging.as_ref().unwrap().chains;
+    assert!(!chains.is_empty());
+    for chain in chains {
+        for id in chain.first.iter().chain(&chain.then) {
+            assert!(pack.rule(id).is_some(), "{id}");
+        }
+        assert!(chain.enclosing.iter().all(|id| chain.first.contains(id)));
+    }
+}
