@@ -76,6 +76,12 @@ impl Scanner {
 
 #[cfg(feature = "cli")]
 impl Scanner {
+    /// Makes it keep few compiled regexes. It is then slower on a job with many different failures.
+    pub(crate) fn with_little_memory(mut self) -> Self {
+        self.observer.set_budget(crate::observe::Budget::SMALL);
+        self
+    }
+
     /// How many bytes all scans so far have read.
     pub(crate) fn bytes_read(&self) -> u64 {
         self.observer.bytes_read()

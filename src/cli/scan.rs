@@ -13,7 +13,7 @@ use super::outcome::Outcome;
 use super::output::{cannot_read, counted, print, tell, warn};
 use super::progress;
 use super::reply_options::ReplyOptions;
-use super::threads::ThreadsOption;
+use super::threads::{ThreadsOption, fitted_scanner};
 use crate::facts::Facts;
 use crate::input::Log;
 use crate::observe::Baseline;
@@ -59,7 +59,7 @@ pub(super) struct ScanCommand {
 
 impl ScanCommand {
     pub(super) fn run(self) -> Result<Outcome> {
-        let scanner = Scanner::new(self.pack.load_for_scanning()?).threads(self.threads.count());
+        let scanner = fitted_scanner(self.pack.load_for_scanning()?).threads(self.threads.count());
         // The program ends after this. Freeing the pack would add a tenth to a short log's time.
         let scanner = ManuallyDrop::new(scanner);
         let mut logs = self.named_logs();

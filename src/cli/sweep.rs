@@ -12,8 +12,7 @@ use super::options::{PackOption, warn_of_skipped};
 use super::outcome::Outcome;
 use super::output::{counted, print_line, warn};
 use super::progress;
-use super::threads::ThreadsOption;
-use crate::scanner::Scanner;
+use super::threads::{ThreadsOption, fitted_scanner};
 use crate::slurm::span::JobSpan;
 use crate::sweep;
 use crate::sweep::jobs::{self, Shard, SweptJob};
@@ -75,7 +74,7 @@ impl SweepCommand {
         let jobs = jobs::under(&self.paths, self.shard)?
             .chain(listed_jobs.into_iter().flatten())
             .chain(self.accounted_jobs()?.into_iter().map(Ok));
-        let scanner = Scanner::new(self.pack.load_for_scanning()?);
+        let scanner = fitted_scanner(self.pack.load_for_scanning()?);
         warn_of_skipped(scanner.pack().skipped());
 
         let mut incomplete_jobs = 0;

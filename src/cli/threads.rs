@@ -1,9 +1,11 @@
-//! Chooses how many threads a scan or a sweep uses.
+//! Chooses how many threads a scan or a sweep uses, and fits it under `ulimit -v`.
 
 use std::num::NonZeroUsize;
 use std::thread;
 
 use clap::Args;
+
+use crate::{Pack, Scanner};
 
 /// The most threads that are used by default. A login node has many cores but also many users, and
 /// more threads would only wait for the one that reads the files.
@@ -28,6 +30,16 @@ impl ThreadsOption {
             .map_or(cores.min(MAX_DEFAULT_THREADS), NonZeroUsize::get);
         let room = address_space_limit() / ADDRESS_SPACE_PER_THREAD;
         (wanted as u64).min(room).max(1) as usize
+    }
+}
+
+/// A scanner that saves memory if `ulimit -v` leaves little room.
+pub(super) fn fitted_scanner(pack: Pack) -> Scanner {
+    let scanner = Scanner::new(pack);
+    if address_space_limit() < ADDRESS_SPACE_PER_THREAD {
+        scanner.with_little_memory()
+    } else {
+        scanner
     }
 }
 

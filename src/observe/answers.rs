@@ -1,15 +1,14 @@
 //! Remembers, for each shape, the answers to questions about its lines.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::message_regex::ShapeMatches;
 use super::places::Labels;
 use super::prefixes::PrefixLengths;
 use super::question::Question;
 use super::shapes::ShapeId;
-use super::starts::Start;
 
 /// No more answers of one type are remembered.
 const MOST_ANSWERS: usize = 100_000;
@@ -21,8 +20,7 @@ type AnswerTable<T> = FxHashMap<(u32, ShapeId), T>;
 #[derive(Default)]
 pub(super) struct Answers {
     yes_or_no: AnswerTable<bool>,
-    starts: AnswerTable<Start>,
-    matches: AnswerTable<Rc<[Range<usize>]>>,
+    matches: AnswerTable<ShapeMatches>,
     prefixes: AnswerTable<PrefixLengths>,
     labels: AnswerTable<Labels>,
     indexes: AnswerTable<Rc<[usize]>>,
@@ -56,13 +54,7 @@ impl AnswerType for bool {
     }
 }
 
-impl AnswerType for Start {
-    fn table(answers: &mut Answers) -> &mut AnswerTable<Self> {
-        &mut answers.starts
-    }
-}
-
-impl AnswerType for Rc<[Range<usize>]> {
+impl AnswerType for ShapeMatches {
     fn table(answers: &mut Answers) -> &mut AnswerTable<Self> {
         &mut answers.matches
     }

@@ -5,9 +5,10 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
-use memchr::{memchr2, memchr2_iter, memrchr};
+use memchr::{memchr2, memrchr};
 
 use super::block::{Block, BlockLine};
+use super::line_breaks::for_each_line_break;
 use crate::input::Stream;
 use crate::pack::format::model::LONGEST_LINE;
 
@@ -154,7 +155,7 @@ impl<'a> BlockReader<'a> {
         let bytes = &block.buffer[..block.length];
         let lines = &mut block.lines;
         let mut start = unsplit_start;
-        for offset in memchr2_iter(b'\n', b'\r', &bytes[unsplit_start..]) {
+        for_each_line_break(&bytes[unsplit_start..], |offset| {
             let end = unsplit_start + offset;
             // A carriage return followed by another line break ends one line, not two.
             let is_second_break = self.after_carriage_return && start == end;
@@ -165,7 +166,7 @@ impl<'a> BlockReader<'a> {
             self.after_carriage_return = bytes[end] == b'\r';
             self.line_number += u64::from(bytes[end] == b'\n');
             start = end + 1;
-        }
+        });
         if start < bytes.len() {
             self.after_carriage_return = false;
         }

@@ -11,6 +11,7 @@ use super::line_ranges::LineRanges;
 use super::phrase::{LastBytes, Wrapping, last_byte_of};
 use super::prefilter::{PhraseSighting, Prefilter};
 use super::shapes::Shapes;
+use super::translate::has_foreign_letter;
 
 /// For each target that has any, the lines that may hold a part of its match.
 pub(super) type Candidates = BTreeMap<u32, LineRanges>;
@@ -32,6 +33,7 @@ struct ShapeSummary {
     /// The bytes with which the line above may end, for any of its sightings.
     last_bytes_above: LastBytes,
     last_byte: LastBytes,
+    has_foreign_letter: bool,
 }
 
 impl KnownSightings {
@@ -44,11 +46,13 @@ impl KnownSightings {
     ) -> Candidates {
         self.lines_by_target
             .resize_with(engine.target_count, LineRanges::default);
-        let mut targets = Vec::new();
         let mut next_last_byte = LastBytes::MAX;
         for (line, &shape) in shapes.of_line.iter().enumerate() {
             let summary = &self.by_shape[shape as usize];
             let last_byte = std::mem::replace(&mut next_last_byte, summary.last_byte);
+            if summary.has_foreign_letter {
+                self.lines_by_target[engine.translations_target as usize].push(line..line + 1);
+            }
             if summary.last_bytes_above & last_byte == 0 {
                 continue;
             }
@@ -66,19 +70,16 @@ impl KnownSightings {
                     }
                 }
                 for &target in &phrase.targets {
-                    let lines = &mut self.lines_by_target[target as usize];
-                    if lines.0.is_empty() {
-                        targets.push(target);
-                    }
-                    lines.push(line..line + 1);
+                    self.lines_by_target[target as usize].push(line..line + 1);
                 }
             }
         }
 
         let mut candidates = Candidates::new();
-        for target in targets {
-            let lines = std::mem::take(&mut self.lines_by_target[target as usize]);
-            candidates.insert(target, lines);
+        for (target, lines) in (0..).zip(&mut self.lines_by_target) {
+            if !lines.0.is_empty() {
+                candidates.insert(target, std::mem::take(lines));
+            }
         }
         for &target in &engine.unfiltered {
             let mut all_lines = LineRanges::default();
@@ -104,6 +105,7 @@ impl KnownSightings {
                 sightings: 0..0,
                 last_bytes_above: 0,
                 last_byte: last_byte_of(shapes.known.raw(shape)),
+                has_foreign_letter: has_foreign_letter(shapes.known.raw(shape)),
             });
         }
         let (sightings, comparisons) = prefilter.search(&shapes.known, first_new);
@@ -126,8 +128,10 @@ impl KnownSightings {
         self.all.len()
     }
 
-    pub(super) fn clear(&mut self) {
+    /// Forgets all sightings, and keeps the memory for this many.
+    pub(super) fn clear(&mut self, capacity: usize) {
         self.all.clear();
+        self.all.shrink_to(capacity);
         self.by_shape.clear();
     }
 }

@@ -4,6 +4,8 @@
 
 use std::sync::{Arc, Mutex};
 
+use super::budget::Budget;
+use super::caches::Caches;
 use super::excerpt::TRACE_REACH;
 use super::labels::LabelFinder;
 use super::lazy::{Broken, Lazy};
@@ -39,6 +41,7 @@ pub(super) enum Target {
 /// then the asides, the clues and the translations.
 pub(super) struct Engine {
     pub(super) pack: Pack,
+    pub(super) budget: Budget,
     pub(super) prefilter: TunedPrefilter,
     /// The targets that the prefilter cannot look for, which are tried on every line.
     pub(super) unfiltered: Vec<u32>,
@@ -49,10 +52,12 @@ pub(super) struct Engine {
     /// The regexes of each of the pack's clues.
     pub(super) clues: Vec<Lazy<ClueRegexes>>,
     pub(super) translator: Translator,
-    /// The number of [`Target::Translations`], if the prefilter looks for any.
-    pub(super) translations_target: Option<u32>,
+    /// The number of [`Target::Translations`].
+    pub(super) translations_target: u32,
     signature_count: usize,
     slots: Mutex<Arc<Slots>>,
+    /// What threads have built for earlier jobs.
+    spare_caches: Mutex<Vec<Caches>>,
     asides: Vec<Lazy<AsideRegexes>>,
     prefix: Lazy<Regex>,
     judging: Lazy<JudgingRegexes>,
@@ -91,27 +96,27 @@ impl Engine {
             }
         }
         let translated_phrases = prefiltered_phrases(&pack.file.translations);
-        let mut translations_target = None;
+        let translations_target = phrases_by_target.len() as u32;
         if !translated_phrases.is_empty() {
-            translations_target = Some(phrases_by_target.len() as u32);
             phrases_by_target.push(&translated_phrases);
         }
         if pack.file.traces.is_some() {
             longest_reach = longest_reach.max(TRACE_REACH);
         }
-        let target_count = phrases_by_target.len();
         let index = PhraseIndex::new(&phrases_by_target);
         let slots = Mutex::new(Arc::new(Slots::new(&pack)));
         Self {
             pack,
+            budget: Budget::USUAL,
             prefilter: TunedPrefilter::new(index.phrases),
             unfiltered: index.unfiltered,
-            target_count,
+            target_count: translations_target as usize + 1,
             context: (longest_reach + suspects::NEARBY).max(suspects::ENDING) + 1,
-            translator: Translator::default(),
+            translator: Translator::new(),
             translations_target,
             signature_count,
             slots,
+            spare_caches: Mutex::default(),
             asides,
             prefix: Lazy::new(),
             judging: Lazy::new(),
@@ -129,18 +134,33 @@ impl Engine {
         match number.checked_sub(self.signature_count) {
             None => Target::Signature(number),
             Some(index) if index < self.asides.len() => Target::Aside(index),
-            Some(_) if self.translations_target == Some(number as u32) => Target::Translations,
+            Some(_) if self.translations_target == number as u32 => Target::Translations,
             Some(index) => Target::Clue(self.nominating_clues[index - self.asides.len()]),
         }
     }
 
-    /// The slots for a job that is starting. Full ones are freed when their last job ends.
+    /// The slots for the next block. Those over the budget are replaced, and are freed when no thread
+    /// uses them any more. So memory does not grow with the number of different failures.
     pub(super) fn slots(&self) -> Arc<Slots> {
         let mut slots = lock(&self.slots);
-        if slots.are_full() {
+        if slots.bytes() > self.budget.regexes {
             *slots = Arc::new(Slots::new(&self.pack));
         }
         Arc::clone(&slots)
+    }
+
+    /// Caches for one thread's work on one job. They may grow to this many bytes.
+    pub(super) fn take_caches(&self, most_bytes: usize) -> Caches {
+        let spare = lock(&self.spare_caches).pop();
+        let mut caches = spare.unwrap_or_else(|| Caches::new(most_bytes));
+        caches.most_bytes = most_bytes;
+        caches
+    }
+
+    /// Keeps the latest of a thread's caches, as the next job is likely to need the same.
+    pub(super) fn put_back(&self, mut caches: Caches) {
+        caches.shrink_to(self.budget.states_between_jobs);
+        lock(&self.spare_caches).push(caches);
     }
 
     /// The regex that matches any one of the pack's prefixes at the start of a text.

@@ -4,8 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::baseline::BaselineUse;
 use super::block::Block;
+use super::caches::Caches;
 use super::candidates::Candidates;
 use super::comparison;
+use super::conditions::add_captures_of_with;
 use super::engine::{Engine, Target};
 use super::excerpt::{Excerpt, Excerpts};
 use super::hit::Hit;
@@ -32,7 +34,6 @@ const TAIL_LINES: usize = 6;
 /// Adds what a block's core shows to `observations`.
 pub(super) fn examine(
     engine: &Engine,
-    slots: &Slots,
     baseline: BaselineUse,
     log: &LogInfo,
     block: &Block,
@@ -49,6 +50,7 @@ pub(super) fn examine(
     }
     let block = english.as_ref().unwrap_or(block);
     log.head.keep(block);
+    let slots = engine.slots();
     let broken = &mut observations.broken_rules;
     let mut examination = Examination {
         engine,
@@ -58,10 +60,11 @@ pub(super) fn examine(
         lines: Lines::new(block, engine.prefix(broken))
             .with_memory(&memory.shapes, &mut memory.answers),
         marks: Marks::new(engine.judging(broken), block.lines.len()),
+        caches: &mut memory.caches,
         excerpts: Excerpts::default(),
         observations,
     };
-    let (mut hits, clue_lines) = examination.search(slots, &candidates);
+    let (mut hits, clue_lines) = examination.search(&slots, &candidates);
     examination.count(&hits);
     examination.use_baseline(&mut hits);
     examination.score_suspects(&hits, &clue_lines);
@@ -78,6 +81,7 @@ struct Examination<'a> {
     block: &'a Block,
     lines: Lines<'a>,
     marks: Marks<'a>,
+    caches: &'a mut Caches,
     excerpts: Excerpts,
     observations: &'a mut Observations,
 }
@@ -98,9 +102,11 @@ impl<'a> Examination<'a> {
                 Target::Signature(index) => {
                     hits.extend(find_hits(
                         &engine.pack,
-                        &slots.for_logs[index],
+                        slots,
+                        index,
                         candidate_lines,
                         &mut self.lines,
+                        self.caches,
                         broken,
                     ));
                 }
@@ -142,7 +148,7 @@ impl<'a> Examination<'a> {
             });
             let mut place = labelled.clone();
             if place.can_learn_from(&hit.signature.pattern) {
-                place.learn_captures(hit.own_captures(&mut self.lines));
+                place.learn_captures(hit.details(&mut self.lines).captures);
             }
             let all = self.observations.signatures.entry(hit.id).or_default();
             all.count += 1;
@@ -268,21 +274,23 @@ impl<'a> Examination<'a> {
 
     /// Adds a hit to `kept`, with its evidence, if it is among the earliest.
     fn keep(&mut self, hit: &Hit, progress: u32, kept: &mut KeptHits) {
-        let position = self.position_of(hit);
-        if kept.has_room_for(progress, position) {
-            kept.insert(KeptHit {
-                position,
-                last_line: self.block.lines_before + hit.last_line as u64,
-                progress,
-                evidence: self.evidence_of(hit),
-                excerpt: self.excerpt_of(hit),
-            });
+        if !kept.has_room_for(progress, self.position_of(hit)) {
+            return;
         }
+        let (start, evidence) = self.evidence_of(hit);
+        kept.insert(KeptHit {
+            position: self.log.position(self.block, hit.first_line, start),
+            last_line: self.block.lines_before + hit.last_line as u64,
+            progress,
+            evidence,
+            excerpt: self.excerpt_of(hit),
+        });
     }
 
+    /// A position that orders the hits of one signature. Its column may be too small.
     fn position_of(&self, hit: &Hit) -> Position {
         self.log
-            .position(self.block, hit.first_line, hit.columns.start)
+            .position(self.block, hit.first_line, hit.searched.start)
     }
 
     /// The lines around a hit, if they can explain a failure.
@@ -350,17 +358,20 @@ impl<'a> Examination<'a> {
         ending
     }
 
-    /// Describes a hit for the report.
-    fn evidence_of(&mut self, hit: &Hit) -> Evidence {
-        Evidence {
+    /// The column at which a hit starts, and its description for the report.
+    fn evidence_of(&mut self, hit: &Hit) -> (usize, Evidence) {
+        let mut details = hit.details(&mut self.lines);
+        add_captures_of_with(hit, &mut details.captures, &mut self.lines, self.caches);
+        let evidence = Evidence {
             file: self.log.name.clone(),
             line: self.block.lines[hit.first_line].number,
             end_line: self.block.lines[hit.last_line].number,
             text: self.lines.original(hit.first_line, hit.last_line),
-            matched: hit.matched(&mut self.lines),
-            captures: hit.all_captures(&mut self.lines),
+            matched: details.matched,
+            captures: details.captures,
             ..Evidence::default()
-        }
+        };
+        (details.start, evidence)
     }
 
     /// Joins the core to the rest of its log. If that completes the log, records the result.
@@ -392,14 +403,12 @@ fn translate(
     candidates: &Candidates,
     observations: &mut Observations,
 ) -> Option<Block> {
-    let target = engine.translations_target;
-    let found = target.and_then(|target| candidates.get(&target));
-    let lines = found.map(|found| found.lines().collect());
+    let lines = candidates.get(&engine.translations_target)?;
     let translations = &engine.pack.file.translations;
     let broken = &mut observations.broken_rules;
     engine
         .translator
-        .translate(translations, block, lines.unwrap_or_default(), broken)
+        .translate(translations, block, lines, broken)
 }
 
 /// Whether a hit of this signature is a sign that something died. The lines before it may say why.

@@ -12,13 +12,16 @@ use super::search::Regex;
 /// How many lines are kept on each side of a hit's first line.
 pub(crate) const TRACE_REACH: usize = 200;
 
+/// How many lines are copied together. Hits that are close to each other share the copies.
+const LINES_PER_COPY: usize = 50;
+
 /// The lines around one line of a log.
 #[derive(Clone)]
 pub(crate) struct Excerpt {
-    /// A copy of a part of a block. Hits that are close to each other share one.
-    copy: Arc<Block>,
-    /// The index in the copy of the line that the excerpt is about.
-    centre: usize,
+    /// Copies of consecutive parts of a block, which hold the lines and a few more.
+    copies: Vec<Arc<Block>>,
+    /// How many lines of the log come before the line that the excerpt is about.
+    centre: u64,
     head: LogHead,
 }
 
@@ -54,25 +57,37 @@ impl ExcerptLine {
 impl Excerpt {
     /// The lines, and the index among them of the one that the excerpt is about.
     pub(super) fn lines(&self, prefix: Option<&Regex>) -> (Vec<ExcerptLine>, usize) {
-        let range = widened(self.centre..self.centre + 1, &self.copy);
-        let centre = self.centre - range.start;
-        (lines_in(&self.copy, range, prefix), centre)
+        let end = self.centre + 1 + TRACE_REACH as u64;
+        let mut lines = Vec::new();
+        for copy in &self.copies {
+            lines.extend(lines_in(copy, self.start()..end, prefix));
+        }
+        (lines, (self.centre - self.start()) as usize)
     }
 
     /// Those of the log's first lines that stand above the excerpt.
     pub(super) fn head(&self, prefix: Option<&Regex>) -> Vec<ExcerptLine> {
-        let Some(head) = self.head.0.get() else {
-            return Vec::new();
-        };
-        let above = self.copy.lines_before + self.centre.saturating_sub(TRACE_REACH) as u64;
-        lines_in(head, 0..above.min(head.lines.len() as u64) as usize, prefix)
+        match self.head.0.get() {
+            Some(head) => lines_in(head, 0..self.start(), prefix),
+            None => Vec::new(),
+        }
+    }
+
+    /// How many lines of the log come before the excerpt.
+    fn start(&self) -> u64 {
+        let wanted = self.centre.saturating_sub(TRACE_REACH as u64);
+        wanted.max(self.copies[0].lines_before)
     }
 }
 
-fn lines_in(block: &Block, range: Range<usize>, prefix: Option<&Regex>) -> Vec<ExcerptLine> {
+/// Those of a log's lines that a block has.
+fn lines_in(block: &Block, wanted: Range<u64>, prefix: Option<&Regex>) -> Vec<ExcerptLine> {
     let mut normalised = Lines::new(block, prefix);
     let mut lines = Vec::new();
-    for index in range {
+    for index in 0..block.lines.len() {
+        if !wanted.contains(&(block.lines_before + index as u64)) {
+            continue;
+        }
         lines.push(ExcerptLine {
             number: block.lines[index].number,
             original: normalised.original(index, index),
@@ -84,26 +99,33 @@ fn lines_in(block: &Block, range: Range<usize>, prefix: Option<&Regex>) -> Vec<E
 
 impl std::fmt::Debug for Excerpt {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let number = self.copy.lines[self.centre].number;
-        write!(formatter, "the lines around line {number}")
+        write!(
+            formatter,
+            "the lines around the one at index {}",
+            self.centre
+        )
     }
 }
 
-/// Makes the excerpts of one block. It copies once for each group of `TRACE_REACH` lines.
+/// Makes the excerpts of one block. It copies no line twice.
 #[derive(Default)]
 pub(super) struct Excerpts(RefCell<BTreeMap<usize, Arc<Block>>>);
 
 impl Excerpts {
     pub(super) fn around(&self, line: usize, block: &Block, head: &LogHead) -> Excerpt {
-        let group_start = line - line % TRACE_REACH;
-        let range = widened(group_start..group_start + TRACE_REACH, block);
-        let centre = line - range.start;
-        let mut copies = self.0.borrow_mut();
-        let copy = copies.entry(group_start);
-        let copy = copy.or_insert_with(|| Arc::new(copy_of(block, range)));
+        let range = widened(line..line + 1, block);
+        let mut made = self.0.borrow_mut();
+        let mut copies = Vec::new();
+        for part in range.start / LINES_PER_COPY..range.end.div_ceil(LINES_PER_COPY) {
+            let lines = part * LINES_PER_COPY..block.lines.len().min((part + 1) * LINES_PER_COPY);
+            let copy = made
+                .entry(part)
+                .or_insert_with(|| Arc::new(copy_of(block, lines)));
+            copies.push(Arc::clone(copy));
+        }
         Excerpt {
-            copy: Arc::clone(copy),
-            centre,
+            copies,
+            centre: block.lines_before + line as u64,
             head: head.clone(),
         }
     }
@@ -119,7 +141,9 @@ fn copy_of(block: &Block, lines: Range<usize>) -> Block {
         lines_before: block.lines_before + lines.start as u64,
         ..Block::default()
     };
-    copy.append(block.raw_lines(lines.clone()));
+    copy.buffer = block.raw_lines(lines.clone()).to_vec();
+    copy.length = copy.buffer.len();
+    copy.lines.reserve_exact(lines.len());
     let offset = block.lines[lines.start].start;
     for (index, original) in block.originals.range(lines.clone()) {
         copy.originals.insert(index - lines.start, original.clone());

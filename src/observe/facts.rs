@@ -10,22 +10,24 @@ use crate::report::Evidence;
 
 /// Adds a hit for each signature that matches its fact. The facts must be normalised.
 pub(super) fn observe_facts(engine: &Engine, facts: &Facts, observations: &mut Observations) {
-    for slot in &engine.slots().for_facts {
+    let slots = engine.slots();
+    for slot in &slots.for_facts {
         let (_, signature) = slot.id.look_up(&engine.pack);
         let Some(text) = signature.fact.as_ref().and_then(|name| facts.text_of(name)) else {
             continue;
         };
         let Some(CompiledSignature { regexes, .. }) =
-            slot.compiled(&engine.pack, &mut observations.broken_rules)
+            slots.compiled(slot, &engine.pack, &mut observations.broken_rules)
         else {
             continue;
         };
-        if !regexes.main.is_match(&text) {
+        let groups = regexes.main.groups(&text, 0..text.len());
+        if groups.range().is_none() {
             continue;
         }
         let evidence = Evidence {
             fact: signature.fact.clone(),
-            captures: regexes.main.captures(&signature.pattern.captures, &text, 0),
+            captures: groups.texts(&signature.pattern.captures),
             matched: text.clone(),
             text,
             ..Evidence::default()

@@ -2,21 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::normalise::{Lines, Passage};
-use super::search::{Regex, unwrapped};
+use super::message_regex::MessageRegex;
+use super::normalise::Lines;
+use super::search::unwrapped;
 use super::signature_id::SignatureId;
 use crate::pack::format::model::{Signature, WIDEST_WINDOW};
 
-/// How many characters count as one line of `within`. This bounds the search for `with` and
-/// `unless` in a log whose line breaks were lost.
-const CHARACTERS_PER_LINE: usize = 250;
-
 /// The compiled regexes of one signature.
 pub(super) struct SignatureRegexes {
-    pub(super) main: Regex,
-    pub(super) with: Vec<Regex>,
-    pub(super) unless: Vec<Regex>,
+    pub(super) main: Arc<MessageRegex>,
+    pub(super) with: Vec<Arc<MessageRegex>>,
+    pub(super) unless: Vec<Arc<MessageRegex>>,
 }
 
 /// A signature that is ready to run.
@@ -32,13 +30,24 @@ pub(super) struct CompiledSignature<'a> {
 pub(super) struct Hit<'a> {
     pub(super) id: SignatureId,
     pub(super) signature: &'a Signature,
-    regexes: &'a SignatureRegexes,
+    pub(super) regexes: &'a SignatureRegexes,
     /// The index in the block of the line on which the match starts.
     pub(super) first_line: usize,
     /// The index in the block of the line on which it ends.
     pub(super) last_line: usize,
-    /// Where the match is, counted from the start of its first line in the normalised text.
-    pub(super) columns: Range<usize>,
+    /// From where the search began to where the match ends. Both offsets count from the start of
+    /// its first line in the normalised text.
+    pub(super) searched: Range<usize>,
+}
+
+/// What is worked out only for the few hits that need it.
+pub(super) struct HitDetails {
+    /// The column at which the match starts.
+    pub(super) start: usize,
+    /// The matched text, on one line.
+    pub(super) matched: String,
+    /// The captures of the signature's own pattern.
+    pub(super) captures: BTreeMap<String, String>,
 }
 
 /// How many lines on each side of a match are searched for `with` and `unless`.
@@ -47,70 +56,35 @@ pub(super) fn window(signature: &Signature) -> usize {
 }
 
 impl<'a> CompiledSignature<'a> {
-    pub(super) fn hit(self, first_line: usize, last_line: usize, columns: Range<usize>) -> Hit<'a> {
+    pub(super) fn hit(
+        self,
+        first_line: usize,
+        last_line: usize,
+        searched: Range<usize>,
+    ) -> Hit<'a> {
         Hit {
             id: self.id,
             signature: self.signature,
             regexes: self.regexes,
             first_line,
             last_line,
-            columns,
+            searched,
         }
     }
 }
 
 impl Hit<'_> {
-    /// The text in which `with` and `unless` are searched for. It is limited both in lines and in
-    /// characters. The passage must have those lines.
-    pub(super) fn surroundings<'p>(&self, passage: &'p Passage) -> &'p str {
-        let lines = window(self.signature);
-        let start_by_lines = passage.start_of(self.first_line.saturating_sub(lines));
-        let end_by_lines = passage.end_of(self.last_line + lines);
-
-        let characters = (lines + 1) * CHARACTERS_PER_LINE;
-        let line_start = passage.start_of(self.first_line);
-        let start_by_length = (line_start + self.columns.start).saturating_sub(characters);
-        let end_by_length = line_start + self.columns.end + characters;
-        &passage.text[start_by_lines.max(start_by_length)..end_by_lines.min(end_by_length)]
-    }
-
-    /// The lines of the match. The next line is added, as a match can end with a line feed.
-    fn own_text(&self, lines: &mut Lines) -> String {
+    /// Runs the slower engine on the hit.
+    pub(super) fn details(&self, lines: &mut Lines) -> HitDetails {
+        // The next line is added, as a match can end with a line feed.
         let end = lines.len().min(self.last_line + 2);
-        lines.passage(self.first_line..end).text
-    }
-
-    /// The matched text, on one line.
-    pub(super) fn matched(&self, lines: &mut Lines) -> String {
-        unwrapped(&self.own_text(lines)[self.columns.clone()])
-    }
-
-    /// The captures of the signature's own pattern.
-    pub(super) fn own_captures(&self, lines: &mut Lines) -> BTreeMap<String, String> {
-        let names = &self.signature.pattern.captures;
-        if names.is_empty() {
-            return BTreeMap::new();
+        let text = lines.passage(self.first_line..end).text;
+        let groups = self.regexes.main.groups(&text, self.searched.clone());
+        let matched = groups.range().unwrap_or(self.searched.clone());
+        HitDetails {
+            start: matched.start,
+            matched: unwrapped(&text[matched]),
+            captures: groups.texts(&self.signature.pattern.captures),
         }
-        let text = self.own_text(lines);
-        self.regexes.main.captures(names, &text, self.columns.start)
-    }
-
-    /// The captures of the signature's own pattern and of each `with`.
-    ///
-    /// If two have the same name, the first is kept.
-    pub(super) fn all_captures(&self, lines: &mut Lines) -> BTreeMap<String, String> {
-        let mut all = self.own_captures(lines);
-        for (pattern, regex) in self.signature.with.iter().zip(&self.regexes.with) {
-            if pattern.captures.is_empty() {
-                continue;
-            }
-            let reach = window(self.signature);
-            let end = lines.len().min(self.last_line + 1 + reach);
-            let passage = lines.passage(self.first_line.saturating_sub(reach)..end);
-            for (name, value) in regex.captures(&pattern.captures, self.surroundings(&passage), 0) {
-                all.entry(name).or_insert(value);
-            }
-        }
-        all
     }
 }

@@ -56,6 +56,13 @@ impl KeptHits {
     /// Notes that the log went on after all these hits. No hit's progress grows beyond `most`.
     pub(super) fn add_progress(&mut self, more: u32, most: u32) {
         // In a long log, most hits have had all their progress for many blocks.
+        if self
+            .0
+            .first_key_value()
+            .is_none_or(|(&least, _)| least >= most)
+        {
+            return;
+        }
         let at_most = self.0.split_off(&most);
         for mut hit in std::mem::replace(self, Self(at_most)).into_hits() {
             hit.progress = hit.progress.saturating_add(more).min(most);

@@ -1,21 +1,17 @@
 //! Runs one signature on the lines around its candidates.
-//!
-//! The lines are usually joined and searched as one text. But if a signature has many candidates
-//! in a log that repeats itself, each line is tested alone, so that the answer can be remembered.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use super::block::Block;
+use super::caches::Caches;
 use super::conditions::{keep_near_words, meeting_conditions};
 use super::hit::{CompiledSignature, Hit, window};
 use super::lazy::Broken;
 use super::line_ranges::LineRanges;
+use super::message_regex::ShapeMatches;
 use super::normalise::Lines;
 use super::phrase::{has_holes, may_hold};
-use super::search::Regex;
-use super::slot::SignatureSlot;
-use super::starts::{Start, StartTest};
+use super::slot::Slots;
 use crate::pack::Pack;
 use crate::pack::format::model::{LONGEST_SPAN, Signature};
 
@@ -32,11 +28,14 @@ fn span(signature: &Signature) -> usize {
 /// A signature's hits, in order. `candidates` are the lines that may have its phrase.
 pub(super) fn find_hits<'a>(
     pack: &'a Pack,
-    slot: &'a SignatureSlot,
+    slots: &'a Slots,
+    index: usize,
     candidates: &LineRanges,
     lines: &mut Lines,
+    caches: &mut Caches,
     broken: &mut Broken,
 ) -> Vec<Hit<'a>> {
+    let slot = &slots.for_logs[index];
     let (_, signature) = slot.id.look_up(pack);
     let mut starts = candidates.widened(span(signature), 0, lines.len());
     keep_near_whole_phrase(&mut starts, signature, lines.block);
@@ -45,18 +44,24 @@ pub(super) fn find_hits<'a>(
     if starts.0.is_empty() {
         return Vec::new();
     }
-    let Some(compiled) = slot.compiled(pack, broken) else {
+    let Some(compiled) = slots.compiled(slot, pack, broken) else {
         return Vec::new();
     };
-    let mut start_test = None;
-    if lines.mostly_repeat() {
-        start_test = slot.start_test(signature, candidates.lines().count());
+    let mut matches = Vec::new();
+    for line in starts.lines() {
+        match lines.shape_matches(line, &compiled.regexes.main, caches) {
+            ShapeMatches::None => {}
+            ShapeMatches::EndingAt(ends) => {
+                let mut from = 0;
+                for &end in ends.iter() {
+                    matches.push(compiled.hit(line, line, from..end));
+                    from = end;
+                }
+            }
+            ShapeMatches::Varying => search_line(compiled, line, lines, caches, &mut matches),
+        }
     }
-    let matches = match start_test {
-        Some(test) => search_line_by_line(compiled, &starts, test, lines),
-        None => search_passages(compiled, &starts, lines),
-    };
-    meeting_conditions(matches, compiled, lines)
+    meeting_conditions(matches, compiled, lines, caches)
 }
 
 /// Removes the starts that are not near all the words of a phrase with holes.
@@ -70,84 +75,70 @@ fn keep_near_whole_phrase(starts: &mut LineRanges, signature: &Signature, block:
     }
 }
 
-/// The matches in the text that follows these lines.
-fn search_passages<'a>(
+/// Adds the matches that start in one line.
+fn search_line<'a>(
     compiled: CompiledSignature<'a>,
-    starts: &LineRanges,
+    line: usize,
     lines: &mut Lines,
-) -> Vec<Hit<'a>> {
-    let mut matches = Vec::new();
-    for range in starts.widened(0, span(compiled.signature), lines.len()).0 {
-        search_passage(compiled, range, lines, &mut matches);
-    }
-    matches
-}
-
-/// Adds the matches in some consecutive lines.
-fn search_passage<'a>(
-    compiled: CompiledSignature<'a>,
-    range: Range<usize>,
-    lines: &mut Lines,
+    caches: &mut Caches,
     matches: &mut Vec<Hit<'a>>,
 ) {
-    let passage = lines.passage(range);
-    let mut position = 0;
-    while let Some(found) = compiled.regexes.main.find(&passage.text, position) {
-        let end = end_for_moving_on(&found);
-        let first_line = passage.line_at(found.start);
-        let line_start = passage.start_of(first_line);
-        let columns = found.start - line_start..found.end - line_start;
-        matches.push(compiled.hit(first_line, passage.line_at(end - 1), columns));
-        // Every line is searched from its start, so that no hit depends on much earlier text.
-        position = end.min(passage.start_of(first_line + 1));
+    let mut from = 0;
+    while from <= lines.get(line).len()
+        && let Some(hit) = next_match(compiled, line, from, lines, caches)
+    {
+        from = hit.searched.end;
+        // An empty match counts as one byte, so that the search moves on.
+        if compiled.regexes.main.can_be_empty && hit.details(lines).start == from {
+            from += 1;
+        }
+        matches.push(hit);
     }
 }
 
-/// The matches that start in these lines.
-fn search_line_by_line<'a>(
+/// The first match that starts in a line, from the offset `from` on.
+///
+/// The lines below are normalised only while the match may reach them.
+fn next_match<'a>(
     compiled: CompiledSignature<'a>,
-    starts: &LineRanges,
-    test: &StartTest,
+    first_line: usize,
+    from: usize,
     lines: &mut Lines,
-) -> Vec<Hit<'a>> {
-    let regex = &compiled.regexes.main;
-    let mut matches = Vec::new();
-    let mut running_on = LineRanges::default();
-    for line in starts.lines() {
-        match lines.answer(test.question(), line, |lines| test.of(lines.get(line))) {
-            Start::None => {}
-            Start::RunningOn => running_on.push(line..line + 1),
-            Start::Inside => {
-                let found = lines.answer(regex.question, line, |lines| {
-                    matches_in(regex, lines.get(line))
-                });
-                for columns in found.iter() {
-                    matches.push(compiled.hit(line, line, columns.clone()));
-                }
+    caches: &mut Caches,
+) -> Option<Hit<'a>> {
+    let furthest = (first_line + span(compiled.signature)).min(lines.len() - 1);
+    let before = lines.get(first_line).as_bytes()[..from].last().copied();
+    let end = compiled.regexes.main.run_after(before, caches, |mut run| {
+        let mut end = None;
+        let mut done = from;
+        for line in first_line..=furthest {
+            let mut text = lines.get(line).as_bytes();
+            if line == first_line {
+                text = &text[from..];
+            }
+            end = run.read(text).map(|end| done + end).or(end);
+            done += text.len();
+            if line < furthest {
+                end = run.read(b"\n").map(|_| done).or(end);
+                done += 1;
+            }
+            if run.is_over() {
+                return end;
             }
         }
-    }
-    let mut longer = search_passages(compiled, &running_on, lines);
-    longer.retain(|hit| running_on.contains(hit.first_line));
-    if !longer.is_empty() {
-        matches.append(&mut longer);
-        matches.sort_by_key(|hit| hit.first_line);
-    }
-    matches
-}
+        if run.ends_with_match() {
+            Some(done)
+        } else {
+            end
+        }
+    })?;
 
-/// Where a regex matches in one line.
-fn matches_in(regex: &Regex, line: &str) -> Rc<[Range<usize>]> {
-    let mut matches = Vec::new();
-    let mut position = 0;
-    while let Some(found) = regex.find(line, position) {
-        position = end_for_moving_on(&found);
-        matches.push(found);
+    // A line feed belongs to the line that it ends.
+    let mut last_line = first_line;
+    let mut next_start = lines.get(first_line).len() + 1;
+    while next_start < end {
+        last_line += 1;
+        next_start += lines.get(last_line).len() + 1;
     }
-    matches.into()
-}
-
-/// The end of a match. An empty match counts as one byte, so that the search moves on.
-fn end_for_moving_on(found: &Range<usize>) -> usize {
-    found.end.max(found.start + 1)
+    Some(compiled.hit(first_line, last_line, from..end))
 }

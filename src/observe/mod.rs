@@ -5,16 +5,18 @@
 //!
 //! | Files | Do |
 //! |---|---|
-//! | `engine`, `slot`, `lazy`, `search`, `nfa` | Compile the pack's regexes when they are first needed |
+//! | `engine`, `slot`, `lazy`, `nfa` | Compile the pack's regexes when they are first needed |
+//! | `message_regex`, `first_words`, `run` | Find the matches of a signature's regex that start in one line |
+//! | `search`, `relax` | Run the pack's other regexes |
+//! | `budget`, `caches` | Bound the memory of the signatures' regexes |
 //! | `workers` | Shares the logs among threads |
-//! | `block_reader`, `block` | Cut a log into blocks of lines |
+//! | `block_reader`, `line_breaks`, `block` | Cut a log into blocks of lines |
 //! | `examine` | Takes one block through the stages below |
 //! | `shapes`, `memory`, `question`, `answers` | Remember what holds for all lines that differ only in their digits |
 //! | `candidates`, `prefilter`, `phrase`, `windows`, `tuning` | Find the few lines that may match |
 //! | `translate` | Puts the messages that are in another language back into English |
 //! | `normalise`, `prefixes` | Normalise those lines |
 //! | `matcher`, `conditions`, `hit`, `line_ranges` | Run the signatures on them |
-//! | `starts`, `relax` | Rule out a line, and all others of its shape, with a simpler regex |
 //! | `marks` | Finds the lines that are quoted, set aside or part of a hit, and weighs the rest |
 //! | `timeline`, `kept` | Measure how much progress followed each hit, and keep a few hits |
 //! | `baseline`, `comparison` | Set aside what a good run also printed, and keep what is new |
@@ -29,6 +31,8 @@ mod answers;
 mod baseline;
 mod block;
 mod block_reader;
+mod budget;
+mod caches;
 mod candidates;
 mod comparison;
 mod conditions;
@@ -37,16 +41,19 @@ mod engine;
 mod examine;
 mod excerpt;
 mod facts;
+mod first_words;
 mod hit;
 mod kept;
 mod labels;
 mod lazy;
+mod line_breaks;
 mod line_ranges;
 mod lock;
 mod log_info;
 mod marks;
 mod matcher;
 mod memory;
+mod message_regex;
 mod nfa;
 mod normalise;
 mod observations;
@@ -58,12 +65,12 @@ mod prefilter;
 mod prefixes;
 mod question;
 mod relax;
+mod run;
 mod search;
 mod shapes;
 mod shortlist;
 mod signature_id;
 mod slot;
-mod starts;
 mod suspects;
 #[cfg(test)]
 mod tests;
@@ -75,6 +82,8 @@ mod workers;
 
 #[cfg(feature = "cli")]
 pub(crate) use baseline::{Baseline, BaselineUse};
+#[cfg(feature = "cli")]
+pub(crate) use budget::Budget;
 pub(crate) use endings::MOST_ENDINGS;
 pub(crate) use excerpt::{Excerpt, ExcerptLine, TRACE_REACH};
 pub(crate) use kept::KeptHit;

@@ -23,6 +23,11 @@ pub(super) fn parse(patterns: &[String], haystack: Haystack) -> Result<Vec<Hir>,
     syntax::parse_many_with(patterns, &syntax_for(haystack)).map_err(|error| describe(&error))
 }
 
+/// Does the same for one pattern.
+pub(super) fn parse_one(pattern: &str, haystack: Haystack) -> Result<Hir, String> {
+    syntax::parse_with(pattern, &syntax_for(haystack)).map_err(|error| describe(&error))
+}
+
 /// Compiles parsed patterns to one NFA, which matches where any of them does.
 pub(super) fn compile(patterns: &[Hir]) -> Result<NFA, String> {
     let config = thompson::Config::new()

@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use super::answers::{AnswerType, Answers};
 use super::block::Block;
+use super::caches::Caches;
+use super::message_regex::{MessageRegex, ShapeMatches};
 use super::prefixes::PrefixLengths;
 use super::question::Question;
 use super::search::Regex;
@@ -90,6 +92,25 @@ impl<'a> Lines<'a> {
         }
         self.answer(regex.question, index, |lines| {
             regex.is_match(lines.content(index))
+        })
+    }
+
+    /// The matches of a signature's regex that start in a line.
+    #[inline]
+    pub(super) fn shape_matches(
+        &mut self,
+        index: usize,
+        regex: &MessageRegex,
+        caches: &mut Caches,
+    ) -> ShapeMatches {
+        self.answer(regex.question(), index, |lines| {
+            if !regex.first_words.may_be_in(lines.block.raw(index)) {
+                ShapeMatches::None
+            } else if lines.mostly_repeat() {
+                regex.shape_matches(lines.get(index), caches)
+            } else {
+                ShapeMatches::Varying
+            }
         })
     }
 

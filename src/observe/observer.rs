@@ -81,6 +81,10 @@ impl Observer {
 
 #[cfg(feature = "cli")]
 impl Observer {
+    pub(crate) fn set_budget(&mut self, budget: super::Budget) {
+        self.engine.budget = budget;
+    }
+
     /// How many bytes have been read for all jobs so far.
     pub(crate) fn bytes_read(&self) -> u64 {
         self.bytes_read.load(std::sync::atomic::Ordering::Relaxed)

@@ -215,6 +215,12 @@ impl Phrase {
     }
 }
 
+/// The first byte after any blanks, unless the line ends or normalising might change that byte.
+pub(super) fn first_byte_of_next_word(raw: &[u8]) -> Option<u8> {
+    let first = raw.trim_ascii_start().first().copied();
+    first.filter(|&byte| !may_start_blank(byte))
+}
+
 /// The same as `strip_suffix`. Most tries fail at the last byte, so that is compared first.
 fn without_ending<'a>(raw: &'a [u8], word: &[u8]) -> Option<&'a [u8]> {
     if raw.last() != word.last() {

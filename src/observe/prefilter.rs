@@ -10,10 +10,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::block::Block;
-use super::phrase::{Phrase, PhraseList, Wrapping};
+use super::phrase::{PhraseList, Wrapping, first_byte_of_next_word};
 use super::windows::{Frequencies, HASH_BITS, IGNORED_BITS, WINDOW, hash, rarest_run, window_at};
 
 /// The length of the bit set, in words of 64 bits.
@@ -27,23 +27,32 @@ const HEAD_LENGTH: usize = 8;
 pub(super) struct Prefilter {
     /// A bit for the hash of each chosen window.
     windows: Box<[u64; SET_WORDS]>,
-    /// The phrases that each chosen window belongs to.
+    /// The keywords that each chosen window belongs to.
     owners: FxHashMap<u32, Vec<WindowOwner>>,
     phrases: Arc<PhraseList>,
-    /// For each phrase, where its chosen keyword stands in it.
-    keywords: Vec<Range<usize>>,
+    /// For each chosen keyword, the phrases that are sought by it.
+    users: Vec<Vec<KeywordUser>>,
 }
 
-/// A phrase that a window belongs to.
+/// A keyword that a window belongs to.
 struct WindowOwner {
-    /// The index of the phrase.
-    phrase: u32,
+    /// The index of the keyword in `users`.
+    keyword: u32,
     /// The offset of the window in the keyword.
     offset: u32,
-    /// The keyword's first bytes. Comparing them settles most hits without reading the phrase.
+    length: u32,
+    /// The keyword's first bytes. Comparing them settles most hits without reading a phrase.
     head: u64,
-    /// The bits of `head` that the keyword fills.
-    mask: u64,
+}
+
+/// A phrase that is sought by a keyword.
+struct KeywordUser {
+    /// The index of the phrase.
+    phrase: u32,
+    /// The offset of the keyword in the phrase.
+    start: u32,
+    /// The first byte of the phrase's next word, if it has one.
+    next_byte: Option<u8>,
 }
 
 /// A line that may hold a phrase.
@@ -63,21 +72,30 @@ impl Prefilter {
         let mut prefilter = Self {
             windows: Box::new([0; SET_WORDS]),
             owners: FxHashMap::default(),
-            keywords: Vec::with_capacity(phrases.len()),
+            users: Vec::new(),
             phrases: Arc::clone(&phrases),
         };
-        for phrase in phrases.iter() {
-            prefilter.add_phrase(phrase, seen);
+        let mut index_by_keyword =
+            FxHashMap::with_capacity_and_hasher(phrases.len(), FxBuildHasher);
+        for (index, phrase) in (0..).zip(phrases.iter()) {
+            let chosen = rarest_run(phrase, seen);
+            let keyword = &phrase.text[chosen.keyword.clone()];
+            let offset = chosen.run.start - chosen.keyword.start;
+            let keyword_index = index_by_keyword
+                .entry(keyword)
+                .or_insert_with(|| prefilter.add_keyword(keyword, offset));
+            prefilter.users[*keyword_index].push(KeywordUser {
+                phrase: index,
+                start: chosen.keyword.start as u32,
+                next_byte: phrase.text.get(chosen.keyword.end + 1).copied(),
+            });
         }
         prefilter
     }
 
-    /// Adds the two windows of the next phrase.
-    fn add_phrase(&mut self, phrase: &Phrase, seen: &Frequencies) {
-        let chosen = rarest_run(phrase, seen);
-        let offset = chosen.run.start - chosen.keyword.start;
-        let run = &phrase.text[chosen.run];
-        let keyword = &phrase.text[chosen.keyword.clone()];
+    /// Adds a keyword with its two windows from `offset` on, and returns its index.
+    fn add_keyword(&mut self, keyword: &[u8], offset: usize) -> usize {
+        let run = &keyword[offset..];
         self.add_window(window_at(run, 0), offset, keyword);
 
         // After a keyword of four bytes, the second window can end in any byte.
@@ -89,19 +107,19 @@ impl Prefilter {
             let second = window_at(&[run[1], run[2], run[3], last], 0);
             self.add_window(second, offset + 1, keyword);
         }
-        self.keywords.push(chosen.keyword);
+        self.users.push(Vec::new());
+        self.users.len() - 1
     }
 
-    /// Gives a window to the phrase that is being added.
+    /// Gives a window to the keyword that is being added.
     fn add_window(&mut self, window: u32, offset: usize, keyword: &[u8]) {
         let bit = hash(window);
         self.windows[bit / 64] |= 1 << (bit % 64);
-        let head_length = keyword.len().min(HEAD_LENGTH);
         self.owners.entry(window).or_default().push(WindowOwner {
-            phrase: self.keywords.len() as u32,
+            keyword: self.users.len() as u32,
             offset: offset as u32,
+            length: keyword.len() as u32,
             head: head_of(keyword),
-            mask: head_of(&[u8::MAX; HEAD_LENGTH][..head_length]),
         });
     }
 
@@ -157,42 +175,48 @@ impl Prefilter {
         let Some(owners) = self.owners.get(&window_at(bytes, at)) else {
             return;
         };
-        let Some(line) = search.advance_to(at) else {
-            return;
-        };
         search.comparisons += owners.len();
         for owner in owners {
             let Some(start) = at.checked_sub(owner.offset as usize) else {
                 continue;
             };
-            let index = owner.phrase as usize;
-            if head_of(&bytes[start..]) & owner.mask == owner.head {
-                let found = start..start + self.keywords[index].len();
-                if line.start <= found.start && found.end <= line.end {
-                    self.confirm(index, found, &line, search);
-                }
+            let length = owner.length as usize;
+            let mask = u64::MAX >> (8 * HEAD_LENGTH.saturating_sub(length));
+            if head_of(&bytes[start..]) & mask == owner.head
+                && let Some(line) = search.advance_to(at)
+                && line.start <= start
+                && start + length <= line.end
+            {
+                self.confirm(owner.keyword as usize, start..start + length, &line, search);
             }
         }
     }
 
-    /// Adds a sighting if a line has a phrase's keyword at `found`, and the words after it.
+    /// Adds a sighting of each phrase whose keyword a line has at `found`, with the words after it.
     fn confirm(
         &self,
-        index: usize,
+        keyword: usize,
         found: Range<usize>,
         line: &Range<usize>,
         search: &mut BlockSearch,
     ) {
-        let phrase = &self.phrases[index];
-        let keyword = &self.keywords[index];
         let bytes = search.block.bytes();
-        if keyword.len() > HEAD_LENGTH && bytes[found.clone()] != phrase.text[keyword.clone()] {
-            return;
-        }
         let before = &bytes[line.start..found.start];
         let after = &bytes[found.end..line.end];
-        if let Some(wrapping) = phrase.compare(keyword, before, after) {
-            search.add(index, wrapping);
+        let next_byte = first_byte_of_next_word(after);
+        for user in &self.users[keyword] {
+            if next_byte.is_some() && user.next_byte.is_some() && user.next_byte != next_byte {
+                continue;
+            }
+            search.comparisons += 1;
+            let phrase = &self.phrases[user.phrase as usize];
+            let keyword = user.start as usize..user.start as usize + found.len();
+            if found.len() > HEAD_LENGTH && bytes[found.clone()] != phrase.text[keyword.clone()] {
+                return;
+            }
+            if let Some(wrapping) = phrase.compare(&keyword, before, after) {
+                search.add(user.phrase as usize, wrapping);
+            }
         }
     }
 }

@@ -10,11 +10,16 @@ pub(super) struct Question(pub(super) Option<u32>);
 
 impl Question {
     pub(super) fn new(ignores_digits: bool) -> Self {
-        static NEXT_NUMBER: AtomicU32 = AtomicU32::new(0);
-        Self(ignores_digits.then(|| NEXT_NUMBER.fetch_add(1, Ordering::Relaxed)))
+        Self(ignores_digits.then(new_number))
     }
 
     pub(super) fn ignores_digits(self) -> bool {
         self.0.is_some()
     }
+}
+
+/// A number that no other question has.
+pub(super) fn new_number() -> u32 {
+    static NEXT_NUMBER: AtomicU32 = AtomicU32::new(0);
+    NEXT_NUMBER.fetch_add(1, Ordering::Relaxed)
 }

@@ -1,4 +1,4 @@
-//! A pack's regexes, compiled for normalised text.
+//! A pack's regexes other than the signatures', compiled for normalised text.
 //!
 //! Most regexes of a scan see only a few lines, and building a fast engine would take far longer
 //! than those searches. So a regex starts with an engine that is quick to build, and gets the fast

@@ -4,7 +4,6 @@
 //! shape of an earlier line. So whatever does not depend on the digits is worked out once for each
 //! shape, and not once for each line.
 
-use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -24,6 +23,8 @@ pub(super) struct Shapes {
     /// Whether most of those lines had a shape that was known.
     pub(super) mostly_repeat: bool,
     by_hash: FxHashMap<u64, ShapeId>,
+    /// For each shape, the one that followed it last.
+    successors: Vec<ShapeId>,
     /// The latest block, with a zero for each digit.
     folded: Vec<u8>,
 }
@@ -35,27 +36,41 @@ impl Shapes {
         self.folded.extend(block.bytes().iter().map(fold_digit));
         self.of_line.clear();
         let known_before = self.known.lines.len();
+        let folded = std::mem::take(&mut self.folded);
+        let mut previous = 0;
         for line in &block.lines {
-            let shape = &self.folded[line.start as usize..line.end as usize];
-            let next_id = self.known.lines.len() as ShapeId;
-            let id = match self.by_hash.entry(FxBuildHasher.hash_one(shape)) {
-                Entry::Vacant(vacant) => *vacant.insert(next_id),
-                Entry::Occupied(same) if self.known.raw(*same.get() as usize) == shape => {
-                    *same.get()
-                }
-                // Two shapes have one hash. The later one then counts as new each time.
-                Entry::Occupied(_) => next_id,
+            let shape = &folded[line.start as usize..line.end as usize];
+            // Shapes mostly come in the same order again, and a guess is quicker than a look-up.
+            let id = match self.successors.get(previous) {
+                Some(&guess) if self.known.raw(guess as usize) == shape => guess,
+                _ => self.find_or_add(shape),
             };
-            if id == next_id {
-                let start = self.known.length;
-                self.known.append(shape);
-                let bytes = start..self.known.length;
-                self.known.lines.push(BlockLine::new(bytes, 0));
-                self.known.append(b"\n");
-            }
+            self.successors[previous] = id;
             self.of_line.push(id);
+            previous = id as usize;
         }
+        self.folded = folded;
         self.mostly_repeat = 2 * (self.known.lines.len() - known_before) < block.lines.len();
+    }
+
+    fn find_or_add(&mut self, shape: &[u8]) -> ShapeId {
+        let new_id = self.known.lines.len() as ShapeId;
+        let id = *self
+            .by_hash
+            .entry(FxBuildHasher.hash_one(shape))
+            .or_insert(new_id);
+        // If two shapes have one hash, the later one counts as new each time.
+        if id != new_id && self.known.raw(id as usize) == shape {
+            return id;
+        }
+        let start = self.known.length;
+        self.known.append(shape);
+        self.known
+            .lines
+            .push(BlockLine::new(start..self.known.length, 0));
+        self.known.append(b"\n");
+        self.successors.push(new_id);
+        new_id
     }
 
     /// The shape of a line of the latest block. It is empty for a line outside the block.
@@ -71,6 +86,7 @@ impl Shapes {
         self.known.length = 0;
         self.known.lines.clear();
         self.by_hash.clear();
+        self.successors.clear();
     }
 }
 

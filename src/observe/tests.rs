@@ -131,19 +131,37 @@ fn no_hit_is_lost_or_invented_when_the_shapes_are_forgotten() {
 }
 
 #[test]
-fn compiled_signatures_are_freed_between_jobs_when_they_are_many() {
-    let rules: Vec<_> = (0..300)
-        .map(|n| rule(&format!("word{n}"), "cause", 60))
-        .collect();
-    let engine = Engine::new(pack(&rules));
+fn compiled_signatures_are_freed_when_they_exceed_the_budget() {
+    let mut engine = Engine::new(pack(&[rule("word", "cause", 60)]));
     let first = engine.slots();
-    for (count, slot) in first.for_logs.iter().enumerate() {
-        assert_eq!(Arc::ptr_eq(&first, &engine.slots()), count <= 250);
-        assert!(
-            slot.compiled(&engine.pack, &mut Default::default())
-                .is_some()
-        );
-    }
+    let compiled = first.compiled(&first.for_logs[0], &engine.pack, &mut Default::default());
+    assert!(compiled.is_some());
+    engine.budget.regexes = first.bytes();
+    assert!(Arc::ptr_eq(&first, &engine.slots()));
+    engine.budget.regexes -= 1;
+    assert_eq!(engine.slots().bytes(), 0);
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn no_hit_is_lost_when_no_regex_or_state_may_be_kept() {
+    let mut observer = Observer::new(pack(&[
+        rule("lost", "cause", 60),
+        rule("killed", "cause", 60),
+    ]));
+    observer.set_budget(super::Budget {
+        regexes: 0,
+        states: 0,
+        states_between_jobs: 0,
+    });
+    observer.block_size = 100;
+    let observations = observe(&observer, &"killed\nlost, lost\n".repeat(100));
+    let counts: Vec<u64> = observations
+        .signatures
+        .values()
+        .map(|hits| hits.count)
+        .collect();
+    assert_eq!(counts, [200, 100]);
 }
 
 #[test]

@@ -4,22 +4,18 @@
 //! if the prefilter found one of the ASCII phrases in it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::OnceLock;
 
 use aho_corasick::AhoCorasick;
 
 use super::block::{Block, BlockLine};
+use super::lazy::{Broken, Lazy};
+use super::line_ranges::LineRanges;
 use super::nfa::Haystack;
 use super::search::Regex;
-use crate::pack::SkippedRule;
 use crate::pack::format::translations::{TranslatedMessage, Translations, starts_foreign_letter};
 
-/// How many lines are searched for foreign letters at once.
-const LINES_PER_SEARCH: usize = 64;
-
 /// What is compiled from a pack's translations, when a log first needs it.
-#[derive(Default)]
-pub(super) struct Translator(OnceLock<Result<Phrasebook, String>>);
+pub(super) struct Translator(Lazy<Phrasebook>);
 
 /// Finds the messages that a line may have.
 struct Phrasebook {
@@ -27,7 +23,7 @@ struct Phrasebook {
     /// For each phrase, the index of its message.
     owners: Vec<usize>,
     /// For each message, its regex.
-    regexes: Vec<OnceLock<Result<Regex, String>>>,
+    regexes: Vec<Lazy<Regex>>,
 }
 
 /// The phrases that the prefilter must look for, because no foreign letter gives them away.
@@ -38,34 +34,29 @@ pub(super) fn prefiltered_phrases(translations: &Translations) -> Vec<String> {
 }
 
 impl Translator {
+    pub(super) fn new() -> Self {
+        Self(Lazy::new())
+    }
+
     /// A copy of the block in English, or `None` if it has no translated message.
     ///
-    /// `lines` are those in which the prefilter found one of the [`prefiltered_phrases`].
+    /// `lines` are those that have a foreign letter, or one of the [`prefiltered_phrases`].
     pub(super) fn translate(
         &self,
         translations: &Translations,
         block: &Block,
-        mut lines: Vec<usize>,
-        broken: &mut BTreeSet<SkippedRule>,
+        lines: &LineRanges,
+        broken: &mut Broken,
     ) -> Option<Block> {
         if translations.messages.is_empty() {
             return None;
         }
-        add_foreign_lines(block, &mut lines);
         let mut changed = BTreeMap::new();
-        for line in lines {
+        for line in lines.lines() {
             let original = String::from_utf8_lossy(block.raw(line));
-            match self.translate_line(&translations.messages, &original) {
-                Ok(Some(english)) => changed.insert(line, english),
-                Ok(None) => continue,
-                Err(error) => {
-                    broken.insert(SkippedRule {
-                        id: "translations".to_owned(),
-                        reason: format!("a regex does not compile: {error}"),
-                    });
-                    continue;
-                }
-            };
+            if let Some(english) = self.translate_line(&translations.messages, &original, broken) {
+                changed.insert(line, english);
+            }
         }
         (!changed.is_empty()).then(|| with_changed_lines(block, &changed))
     }
@@ -75,8 +66,11 @@ impl Translator {
         &self,
         messages: &[TranslatedMessage],
         original: &str,
-    ) -> Result<Option<String>, &String> {
-        let book = self.0.get_or_init(|| Phrasebook::new(messages)).as_ref()?;
+        broken: &mut Broken,
+    ) -> Option<String> {
+        let book = self
+            .0
+            .get("translations", broken, || Phrasebook::new(messages))?;
         let mut possible = BTreeSet::new();
         for found in book.phrases.find_overlapping_iter(original) {
             possible.insert(book.owners[found.pattern()]);
@@ -85,13 +79,13 @@ impl Translator {
         for index in possible {
             let message = &messages[index];
             let compile = || Regex::new(&message.regex, Haystack::Lines);
-            let regex = book.regexes[index].get_or_init(compile).as_ref()?;
+            let regex = book.regexes[index].get("translations", broken, compile)?;
             let line = english.as_deref().unwrap_or(original);
             if let Some(replaced) = replace_first(regex, &message.english, line) {
                 english = Some(replaced);
             }
         }
-        Ok(english)
+        english
     }
 }
 
@@ -106,7 +100,7 @@ impl Phrasebook {
         Ok(Self {
             phrases: AhoCorasick::new(phrases).map_err(|error| error.to_string())?,
             owners,
-            regexes: messages.iter().map(|_| OnceLock::new()).collect(),
+            regexes: messages.iter().map(|_| Lazy::new()).collect(),
         })
     }
 }
@@ -123,17 +117,8 @@ fn replace_first(regex: &Regex, english: &[String], line: &str) -> Option<String
     Some(replaced + line.get(found.end..)?)
 }
 
-/// Adds the indexes of the lines that have a foreign letter.
-fn add_foreign_lines(block: &Block, lines: &mut Vec<usize>) {
-    for first in (0..block.lines.len()).step_by(LINES_PER_SEARCH) {
-        let group = first..block.lines.len().min(first + LINES_PER_SEARCH);
-        if has_foreign_letter(block.raw_lines(group.clone())) {
-            lines.extend(group.filter(|&line| has_foreign_letter(block.raw(line))));
-        }
-    }
-}
-
-fn has_foreign_letter(bytes: &[u8]) -> bool {
+/// Whether a line has a letter that no English message has.
+pub(super) fn has_foreign_letter(bytes: &[u8]) -> bool {
     if bytes.is_ascii() {
         return false;
     }

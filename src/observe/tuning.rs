@@ -11,8 +11,8 @@ use super::phrase::PhraseList;
 use super::prefilter::Prefilter;
 use super::windows::Frequencies;
 
-/// How many comparisons are allowed between two rebuilds, for each phrase. A rebuild costs about 25.
-const COMPARISONS_PER_PHRASE: usize = 120;
+/// How many comparisons are allowed between two rebuilds, for each phrase. A rebuild costs about 15.
+const COMPARISONS_PER_PHRASE: usize = 60;
 
 /// A text is sampled in pieces of this size, and one piece in this many is counted.
 const PIECE_BYTES: usize = 1024;

@@ -20,15 +20,15 @@ use super::log_info::LogInfo;
 use super::memory::Memory;
 use super::normalise::Lines;
 use super::observations::Observations;
-use super::slot::Slots;
 use crate::input::{Log, LogText, Texts};
 
 /// What the threads that read one job's logs have in common.
 pub(super) struct Workers<'a, 'log> {
     engine: &'a Engine,
-    slots: Arc<Slots>,
     baseline: BaselineUse<'a>,
     block_size: usize,
+    /// Each thread's share of the budget for the states of automata.
+    state_bytes: usize,
     bytes_read: &'a AtomicU64,
     /// The logs that no thread has taken yet.
     waiting: Mutex<vec::IntoIter<Log<'log>>>,
@@ -59,9 +59,9 @@ impl<'a, 'log> Workers<'a, 'log> {
         let other_logs = logs.len().saturating_sub(1);
         let workers = Self {
             engine,
-            slots: engine.slots(),
             baseline,
             block_size,
+            state_bytes: engine.budget.states / threads.max(1),
             bytes_read,
             waiting: Mutex::new(logs.into_iter()),
             being_read: Mutex::default(),
@@ -96,7 +96,7 @@ impl<'a, 'log> Workers<'a, 'log> {
     /// Does one thread's work, until no log has a block left.
     fn work<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
         let mut block = Block::default();
-        let mut memory = Memory::default();
+        let mut memory = Memory::new(self.engine.take_caches(self.state_bytes));
         let mut seen = Observations::default();
         for text in iter::from_fn(|| self.take_waiting_log()).flat_map(Texts::of) {
             let Some(open) = self.open(text, &mut block, &mut seen) else {
@@ -108,7 +108,6 @@ impl<'a, 'log> Workers<'a, 'log> {
             }
             examine(
                 self.engine,
-                &self.slots,
                 self.baseline,
                 &open.info,
                 &block,
@@ -120,6 +119,7 @@ impl<'a, 'log> Workers<'a, 'log> {
         while let Some(open) = self.log_to_help_with() {
             self.examine_rest(&open, &mut block, &mut memory, &mut seen);
         }
+        self.engine.put_back(memory.caches);
         lock(&self.observations).merge(seen);
         *lock(&self.spare_threads) += 1;
     }
@@ -199,15 +199,7 @@ impl<'a, 'log> Workers<'a, 'log> {
     ) {
         // The reader is locked only while a block is read, and not while it is examined.
         while self.read(&mut lock(&open.reader), block) {
-            examine(
-                self.engine,
-                &self.slots,
-                self.baseline,
-                &open.info,
-                block,
-                memory,
-                seen,
-            );
+            examine(self.engine, self.baseline, &open.info, block, memory, seen);
         }
         lock(&self.being_read).retain(|other| !Arc::ptr_eq(other, open));
         if let Some(error) = lock(&open.reader).error.take() {

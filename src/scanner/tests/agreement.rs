@@ -97,7 +97,7 @@ fn log() -> impl Strategy<Value = Vec<u8>> {
 }
 
 /// What the real observer finds, in the form that the plain matcher gives.
-fn fast_hits(observer: &Observer, log: &[u8]) -> HitSummaries {
+pub(super) fn fast_hits(observer: &Observer, log: &[u8]) -> HitSummaries {
     let observations = observer.observe(input::list([Log::reader("log", log)]), &Facts::new());
     let mut summaries = HitSummaries::new();
     for (id, hits) in observations.signatures {

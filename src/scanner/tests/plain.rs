@@ -160,7 +160,9 @@ impl PlainSignature {
             && let Some(found) = self.main.find_at(&log.text, position)
         {
             let first = log.line_at(found.start());
-            let last = log.line_at(found.end() - 1);
+            // An empty match counts as one byte.
+            let end = found.end().max(found.start() + 1);
+            let last = log.line_at(end - 1);
             if self.meets_conditions(log, found, first, last) {
                 summary.count += 1;
                 if summary.count <= 3 {
@@ -169,7 +171,7 @@ impl PlainSignature {
                         .push((log.numbers[first], log.numbers[last]));
                 }
             }
-            position = found.end().min(log.start_of(first + 1));
+            position = end.min(log.start_of(first + 1));
         }
         summary
     }
