@@ -78,7 +78,7 @@ impl Hit<'_> {
     pub(super) fn details(&self, lines: &mut Lines) -> HitDetails {
         // The next line is added, as a match can end with a line feed.
         let end = lines.len().min(self.last_line + 2);
-        let text = lines.passage(self.first_line..end).text;
+        let text = lines.passage(self.first_line..end);
         let groups = self.regexes.main.groups(&text, self.searched.clone());
         let matched = groups.range().unwrap_or(self.searched.clone());
         HitDetails {

@@ -32,7 +32,9 @@ impl LabelFinder {
     /// Fills in the unknown parts of a place by trying each pattern on a text, in turn.
     pub(super) fn learn_from_text(&self, place: &mut Place, text: &str) {
         for (pattern, regex) in &self.patterns {
-            place.learn_labels(find(pattern, regex, text), text);
+            if place.can_learn_from(pattern) {
+                place.learn_labels(find(pattern, regex, text), text);
+            }
         }
     }
 

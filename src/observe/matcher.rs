@@ -1,16 +1,15 @@
 //! Runs one signature on the lines around its candidates.
 
-use std::ops::Range;
-
 use super::block::Block;
 use super::caches::Caches;
 use super::conditions::{keep_near_words, meeting_conditions};
 use super::hit::{CompiledSignature, Hit, window};
 use super::lazy::Broken;
 use super::line_ranges::LineRanges;
+use super::line_search::{Spot, end_of_match, shape_matches};
 use super::message_regex::ShapeMatches;
 use super::normalise::Lines;
-use super::phrase::{has_holes, may_hold};
+use super::phrase::{has_holes, with_words_of};
 use super::slot::Slots;
 use crate::pack::Pack;
 use crate::pack::format::model::{LONGEST_SPAN, Signature};
@@ -49,7 +48,7 @@ pub(super) fn find_hits<'a>(
     };
     let mut matches = Vec::new();
     for line in starts.lines() {
-        match lines.shape_matches(line, &compiled.regexes.main, caches) {
+        match shape_matches(&compiled.regexes.main, line, lines, caches) {
             ShapeMatches::None => {}
             ShapeMatches::EndingAt(ends) => {
                 let mut from = 0;
@@ -67,11 +66,9 @@ pub(super) fn find_hits<'a>(
 /// Removes the starts that are not near all the words of a phrase with holes.
 fn keep_near_whole_phrase(starts: &mut LineRanges, signature: &Signature, block: &Block) {
     if has_holes(&signature.pattern) {
-        let mut passages = starts.widened(0, span(signature), block.lines.len());
-        let has_words =
-            |lines: &Range<usize>| may_hold(block.raw_lines(lines.clone()), &signature.pattern);
-        passages.0.retain(has_words);
-        starts.keep_starting_in(&passages);
+        let passages = starts.widened(0, span(signature), block.lines.len());
+        let own = std::slice::from_ref(&signature.pattern);
+        starts.keep_starting_in(&with_words_of(own, passages, block));
     }
 }
 
@@ -97,8 +94,6 @@ fn search_line<'a>(
 }
 
 /// The first match that starts in a line, from the offset `from` on.
-///
-/// The lines below are normalised only while the match may reach them.
 fn next_match<'a>(
     compiled: CompiledSignature<'a>,
     first_line: usize,
@@ -108,30 +103,17 @@ fn next_match<'a>(
 ) -> Option<Hit<'a>> {
     let furthest = (first_line + span(compiled.signature)).min(lines.len() - 1);
     let before = lines.get(first_line).as_bytes()[..from].last().copied();
-    let end = compiled.regexes.main.run_after(before, caches, |mut run| {
-        let mut end = None;
-        let mut done = from;
-        for line in first_line..=furthest {
-            let mut text = lines.get(line).as_bytes();
-            if line == first_line {
-                text = &text[from..];
-            }
-            end = run.read(text).map(|end| done + end).or(end);
-            done += text.len();
-            if line < furthest {
-                end = run.read(b"\n").map(|_| done).or(end);
-                done += 1;
-            }
-            if run.is_over() {
-                return end;
-            }
-        }
-        if run.ends_with_match() {
-            Some(done)
-        } else {
-            end
-        }
-    })?;
+    let start = Spot {
+        line: first_line,
+        column: from,
+    };
+    let end = end_of_match(
+        &compiled.regexes.main,
+        start..Spot::end_of(furthest),
+        before,
+        lines,
+        caches,
+    )?;
 
     // A line feed belongs to the line that it ends.
     let mut last_line = first_line;

@@ -118,26 +118,8 @@ impl MessageRegex {
         }
     }
 
-    /// Where the first match ends that starts between the offset `from` and the next line feed.
-    pub(super) fn end_of_match(
-        &self,
-        text: &str,
-        from: usize,
-        caches: &mut Caches,
-    ) -> Option<usize> {
-        let (before, rest) = text.as_bytes().split_at(from);
-        self.run_after(before.last().copied(), caches, |mut run| {
-            let end = run.read(rest);
-            if run.ends_with_match() {
-                Some(text.len())
-            } else {
-                Some(from + end?)
-            }
-        })
-    }
-
     /// The first match that starts in the first line of `range`, and ends in `range`.
-    pub(super) fn groups<'t>(&self, text: &'t str, range: Range<usize>) -> Groups<'t> {
+    pub(super) fn groups<'t>(&self, text: &'t str, range: Range<usize>) -> MatchGroups<'t> {
         let input = Input::new(text).range(range).anchored(Anchored::Yes);
         let compiled = self.automaton.get_nfa();
         let mut captures = Captures::all(compiled.group_info().clone());
@@ -150,7 +132,7 @@ impl MessageRegex {
             let slow = PikeVM::new_from_nfa(compiled.clone()).expect(ONLY_ASCII);
             slow.search(&mut slow.create_cache(), &input, &mut captures);
         }
-        Groups {
+        MatchGroups {
             text,
             captures,
             whole_group: self.whole_group,
@@ -175,13 +157,13 @@ fn starting_in_first_line(regex: Hir, whole_group: usize) -> Hir {
 }
 
 /// Where a match and its groups are in a text.
-pub(super) struct Groups<'t> {
+pub(super) struct MatchGroups<'t> {
     text: &'t str,
     captures: Captures,
     whole_group: usize,
 }
 
-impl Groups<'_> {
+impl MatchGroups<'_> {
     /// The whole match, if there is one.
     pub(super) fn range(&self) -> Option<Range<usize>> {
         Some(self.captures.get_group(self.whole_group)?.range())

@@ -6,7 +6,7 @@
 //! | Files | Do |
 //! |---|---|
 //! | `engine`, `slot`, `lazy`, `nfa` | Compile the pack's regexes when they are first needed |
-//! | `message_regex`, `first_words`, `run` | Find the matches of a signature's regex that start in one line |
+//! | `line_search`, `message_regex`, `first_words`, `run` | Find the matches of a signature's regex that start in one line |
 //! | `search`, `relax` | Run the pack's other regexes |
 //! | `budget`, `caches` | Bound the memory of the signatures' regexes |
 //! | `workers` | Shares the logs among threads |
@@ -16,7 +16,7 @@
 //! | `candidates`, `prefilter`, `phrase`, `windows`, `tuning` | Find the few lines that may match |
 //! | `translate` | Puts the messages that are in another language back into English |
 //! | `normalise`, `prefixes` | Normalise those lines |
-//! | `matcher`, `conditions`, `hit`, `line_ranges` | Run the signatures on them |
+//! | `matcher`, `conditions`, `surroundings`, `hit`, `line_ranges` | Run the signatures on them |
 //! | `marks` | Finds the lines that are quoted, set aside or part of a hit, and weighs the rest |
 //! | `timeline`, `kept` | Measure how much progress followed each hit, and keep a few hits |
 //! | `baseline`, `comparison` | Set aside what a good run also printed, and keep what is new |
@@ -48,6 +48,7 @@ mod labels;
 mod lazy;
 mod line_breaks;
 mod line_ranges;
+mod line_search;
 mod lock;
 mod log_info;
 mod marks;
@@ -71,6 +72,7 @@ mod shapes;
 mod shortlist;
 mod signature_id;
 mod slot;
+mod surroundings;
 mod suspects;
 #[cfg(test)]
 mod tests;

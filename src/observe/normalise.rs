@@ -7,9 +7,7 @@ use std::ops::Range;
 
 use super::answers::{AnswerType, Answers};
 use super::block::Block;
-use super::caches::Caches;
-use super::message_regex::{MessageRegex, ShapeMatches};
-use super::prefixes::PrefixLengths;
+use super::prefixes::{MOST_PREFIXES, PrefixLengths};
 use super::question::Question;
 use super::search::Regex;
 use super::shapes::Shapes;
@@ -95,23 +93,11 @@ impl<'a> Lines<'a> {
         })
     }
 
-    /// The matches of a signature's regex that start in a line.
-    #[inline]
-    pub(super) fn shape_matches(
-        &mut self,
-        index: usize,
-        regex: &MessageRegex,
-        caches: &mut Caches,
-    ) -> ShapeMatches {
-        self.answer(regex.question(), index, |lines| {
-            if !regex.first_words.may_be_in(lines.block.raw(index)) {
-                ShapeMatches::None
-            } else if lines.mostly_repeat() {
-                regex.shape_matches(lines.get(index), caches)
-            } else {
-                ShapeMatches::Varying
-            }
-        })
+    /// Whether some lines may have more than this many characters. It does not normalise them.
+    pub(super) fn may_be_longer(&self, lines: Range<usize>, characters: usize) -> bool {
+        // Normalising adds at most a line feed, and a tab after each prefix.
+        let added = lines.len() * (1 + MOST_PREFIXES);
+        self.block.raw_lines(lines).len() + added > characters
     }
 
     pub(super) fn len(&self) -> usize {
@@ -154,21 +140,14 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// Several normalised lines, as one text.
-    pub(super) fn passage(&mut self, lines: Range<usize>) -> Passage {
-        let mut passage = Passage {
-            // Normalising seldom makes a text longer.
-            text: String::with_capacity(self.block.raw_lines(lines.clone()).len() + lines.len()),
-            first_line: lines.start,
-            starts: Vec::with_capacity(lines.len() + 1),
-        };
+    /// Several normalised lines, joined by line feeds.
+    pub(super) fn passage(&mut self, lines: Range<usize>) -> String {
+        let mut passage = String::new();
         for index in lines {
-            passage.starts.push(passage.text.len());
-            passage.text.push_str(self.get(index));
-            passage.text.push('\n');
+            passage.push_str(self.get(index));
+            passage.push('\n');
         }
-        passage.starts.push(passage.text.len());
-        passage.text.pop();
+        passage.pop();
         passage
     }
 
@@ -179,33 +158,5 @@ impl<'a> Lines<'a> {
             lines.push(String::from_utf8_lossy(self.block.original(index)));
         }
         lines.join("\n")
-    }
-}
-
-/// Consecutive normalised lines of a block, joined by line feeds.
-pub(super) struct Passage {
-    pub(super) text: String,
-    /// The index in the block of its first line.
-    first_line: usize,
-    /// Where each line starts in `text`, and where one more line would start.
-    starts: Vec<usize>,
-}
-
-impl Passage {
-    /// The index in the block of the line that holds this offset.
-    pub(super) fn line_at(&self, offset: usize) -> usize {
-        let lines_started = self.starts.partition_point(|&start| start <= offset);
-        self.first_line + lines_started - 1
-    }
-
-    /// Where a line of the block starts. A line outside the passage gives the nearer edge.
-    pub(super) fn start_of(&self, line: usize) -> usize {
-        let index = line.saturating_sub(self.first_line);
-        self.starts[index.min(self.starts.len() - 1)]
-    }
-
-    /// Where a line of the block ends. A line after the passage gives the passage's end.
-    pub(super) fn end_of(&self, line: usize) -> usize {
-        self.start_of(line + 1) - 1
     }
 }

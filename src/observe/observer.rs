@@ -81,7 +81,7 @@ impl Observer {
 
 #[cfg(feature = "cli")]
 impl Observer {
-    pub(crate) fn set_budget(&mut self, budget: super::Budget) {
+    pub(crate) fn set_budget(&mut self, budget: super::budget::Budget) {
         self.engine.budget = budget;
     }
 

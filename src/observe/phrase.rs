@@ -9,6 +9,8 @@ use std::ops::Range;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
+use super::block::Block;
+use super::line_ranges::LineRanges;
 use super::shapes::fold_digit;
 use crate::pack::format::model::{Pattern, SHORTEST_KEYWORD};
 
@@ -244,6 +246,19 @@ fn may_end_with_blank(raw: &[u8]) -> bool {
 /// Whether a phrase of this pattern has a hole. The prefilter finds only one stretch of it.
 pub(super) fn has_holes(pattern: &Pattern) -> bool {
     pattern.phrases.iter().any(|phrase| has_hole(phrase))
+}
+
+/// Those ranges of lines whose raw text has the keywords of every pattern.
+pub(super) fn with_words_of(
+    patterns: &[Pattern],
+    mut ranges: LineRanges,
+    block: &Block,
+) -> LineRanges {
+    ranges.0.retain(|lines| {
+        let raw = block.raw_lines(lines.clone());
+        patterns.iter().all(|pattern| may_hold(raw, pattern))
+    });
+    ranges
 }
 
 /// Whether raw text has all the keywords of one of the pattern's phrases.

@@ -3,7 +3,7 @@
 use super::search::Regex;
 
 /// The most prefixes that are marked on one line.
-const MOST_PREFIXES: usize = 8;
+pub(super) const MOST_PREFIXES: usize = 8;
 
 /// The length of each of a line's prefixes. The list ends at the first 0.
 #[derive(Clone, Copy, Default)]

@@ -18,9 +18,9 @@ pub(super) struct RelaxedSet {
     /// What the automaton says about a line.
     pub(super) question: Question,
     /// It follows every attempt to match, also after a first one has succeeded.
-    pub(super) automaton: DFA,
+    automaton: DFA,
     /// The automaton's memory, for each thread.
-    pub(super) caches: Pool<Cache, Box<dyn Fn() -> Cache + Send + Sync>>,
+    caches: Pool<Cache, Box<dyn Fn() -> Cache + Send + Sync>>,
 }
 
 impl RelaxedSet {

@@ -31,8 +31,8 @@ const PIECES: [&str; 16] = [
     ".*?",
     r"(?:^|\t)",
 ];
-const LINES: [&str; 9] = [
-    "", "a", "ab 1", "ab 2", "ab 0", "> ab", "b ab1 ab", "b ab7 ab", "1",
+const LINES: [&str; 11] = [
+    "long", "long", "", "a", "ab 1", "ab 2", "ab 0", "> ab", "b ab1 ab", "b ab7 ab", "1",
 ];
 
 fn regex() -> impl Strategy<Value = String> {
@@ -46,11 +46,12 @@ fn both_find_the_same_hits_of_any_regex_and_condition() {
         regex(),
         select(&["with", "unless", "unused"]),
         0..3usize,
+        20..60usize,
         vec(select(&LINES), 30..60),
     );
     let result = TestRunner::new(seeded::config(400)).run(
         &cases,
-        |(main, condition, key, within, lines)| {
+        |(main, condition, key, within, repeats, lines)| {
             let mut rule = rule("any", "cause", 60);
             let signature = &mut rule["signatures"][0];
             signature["regex"] = json!(main);
@@ -61,7 +62,10 @@ fn both_find_the_same_hits_of_any_regex_and_condition() {
             let mut pack = pack(&[rule]);
             pack.file.prefixes = vec![">".to_owned()];
 
-            let log = lines.join("\n");
+            // Among long lines, the surroundings of a hit begin and end inside a line.
+            let log = lines
+                .join("\n")
+                .replace("long", &"b ab1 aab ".repeat(repeats));
             let expected = PlainMatcher::new(&pack).hits(log.as_bytes());
             prop_assert_eq!(fast_hits(&Observer::new(pack), log.as_bytes()), expected);
             Ok(())
