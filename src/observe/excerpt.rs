@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::block::{Block, BlockLine};
+use super::block::Block;
+use super::copied_lines::CopiedLines;
 use super::normalise::Lines;
 use super::search::Regex;
 
@@ -19,7 +20,7 @@ const LINES_PER_COPY: usize = 50;
 #[derive(Clone)]
 pub(crate) struct Excerpt {
     /// Copies of consecutive parts of a block, which hold the lines and a few more.
-    copies: Vec<Arc<Block>>,
+    copies: Vec<Arc<CopiedLines>>,
     /// How many lines of the log come before the line that the excerpt is about.
     centre: u64,
     head: LogHead,
@@ -27,13 +28,14 @@ pub(crate) struct Excerpt {
 
 /// A copy of a log's first lines. It is there once the log's first block has been examined.
 #[derive(Clone, Default)]
-pub(super) struct LogHead(Arc<OnceLock<Block>>);
+pub(super) struct LogHead(Arc<OnceLock<CopiedLines>>);
 
 impl LogHead {
     /// Copies the first lines of a block, if the log starts with its core.
     pub(super) fn keep(&self, block: &Block) {
         if block.lines_before == 0 && block.core.start == 0 {
-            self.0.get_or_init(|| copy_of(block, widened(0..0, block)));
+            self.0
+                .get_or_init(|| CopiedLines::new(block, widened(0..0, block)));
         }
     }
 }
@@ -80,9 +82,10 @@ impl Excerpt {
     }
 }
 
-/// Those of a log's lines that a block has.
-fn lines_in(block: &Block, wanted: Range<u64>, prefix: Option<&Regex>) -> Vec<ExcerptLine> {
-    let mut normalised = Lines::new(block, prefix);
+/// Those of a log's lines that a copy has.
+fn lines_in(copy: &CopiedLines, wanted: Range<u64>, prefix: Option<&Regex>) -> Vec<ExcerptLine> {
+    let block = copy.to_block();
+    let mut normalised = Lines::new(&block, prefix);
     let mut lines = Vec::new();
     for index in 0..block.lines.len() {
         if !wanted.contains(&(block.lines_before + index as u64)) {
@@ -109,7 +112,7 @@ impl std::fmt::Debug for Excerpt {
 
 /// Makes the excerpts of one block. It copies no line twice.
 #[derive(Default)]
-pub(super) struct Excerpts(RefCell<BTreeMap<usize, Arc<Block>>>);
+pub(super) struct Excerpts(RefCell<BTreeMap<usize, Arc<CopiedLines>>>);
 
 impl Excerpts {
     pub(super) fn around(&self, line: usize, block: &Block, head: &LogHead) -> Excerpt {
@@ -120,7 +123,7 @@ impl Excerpts {
             let lines = part * LINES_PER_COPY..block.lines.len().min((part + 1) * LINES_PER_COPY);
             let copy = made
                 .entry(part)
-                .or_insert_with(|| Arc::new(copy_of(block, lines)));
+                .or_insert_with(|| Arc::new(CopiedLines::new(block, lines)));
             copies.push(Arc::clone(copy));
         }
         Excerpt {
@@ -134,26 +137,4 @@ impl Excerpts {
 /// Some lines with `TRACE_REACH` more on each side, as far as the block has them.
 fn widened(lines: Range<usize>, block: &Block) -> Range<usize> {
     lines.start.saturating_sub(TRACE_REACH)..block.lines.len().min(lines.end + TRACE_REACH)
-}
-
-fn copy_of(block: &Block, lines: Range<usize>) -> Block {
-    let mut copy = Block {
-        lines_before: block.lines_before + lines.start as u64,
-        ..Block::default()
-    };
-    copy.buffer = block.raw_lines(lines.clone()).to_vec();
-    copy.length = copy.buffer.len();
-    copy.lines.reserve_exact(lines.len());
-    let offset = block.lines[lines.start].start;
-    for (index, original) in block.originals.range(lines.clone()) {
-        copy.originals.insert(index - lines.start, original.clone());
-    }
-    for line in &block.lines[lines] {
-        copy.lines.push(BlockLine {
-            start: line.start - offset,
-            end: line.end - offset,
-            number: line.number,
-        });
-    }
-    copy
 }

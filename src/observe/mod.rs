@@ -20,7 +20,7 @@
 //! | `marks` | Finds the lines that are quoted, set aside or part of a hit, and weighs the rest |
 //! | `timeline`, `kept` | Measure how much progress followed each hit, and keep a few hits |
 //! | `baseline`, `comparison` | Set aside what a good run also printed, and keep what is new |
-//! | `excerpt` | Keeps the lines around those hits, in which `explain` reads a stack trace |
+//! | `excerpt`, `copied_lines` | Keep the lines around those hits, in which `explain` reads a stack trace |
 //! | `facts` | Matches what the caller knows, such as the scheduler's state |
 //! | `log_info`, `labels`, `places` | Find the log, the MPI rank and the host that printed a message |
 //! | `endings` | Drops the last lines of logs that no report can show |
@@ -36,6 +36,7 @@ mod caches;
 mod candidates;
 mod comparison;
 mod conditions;
+mod copied_lines;
 mod endings;
 mod engine;
 mod examine;
