@@ -392,3 +392,17 @@ fn the_error_of_a_command_leads_snakemakes_report_of_it() {
         assert_eq!(lead(&log), ("program-error-before-abort".to_owned(), 1));
     }
 }
+
+#[test]
+fn an_old_build_error_explains_a_missing_program_but_no_missing_data() {
+    let work = "ld: cannot find -lwidget\n".to_owned() + &"step 1 done\n".repeat(100);
+    let missing = |path| format!("{work}job.sh: line 20: {path}: No such file or directory\n");
+    assert_eq!(
+        lead(&missing("./sim")),
+        ("linker-library-not-found".to_owned(), 1)
+    );
+    assert_eq!(
+        lead(&missing("/data/summary.txt")),
+        ("shell-path-not-found".to_owned(), 102)
+    );
+}
