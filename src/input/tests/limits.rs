@@ -45,7 +45,7 @@ fn parts_inside_parts_have_a_limit() {
 #[test]
 fn a_parts_header_has_a_limit() {
     let with_fields = |count: usize| {
-        let body = format!("--b\n{}\nx\n--b--\n", "A:b\n".repeat(count));
+        let body = format!("--b\n{}\nx\n--b--\n", "To:\n".repeat(count));
         mail("Content-Type: multipart/mixed; boundary=b", &body)
     };
     let [text] = read(&with_fields((64 << 10) - 1)).try_into().unwrap();

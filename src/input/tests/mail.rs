@@ -190,10 +190,49 @@ fn a_header_may_end_with_an_unknown_field_or_have_lost_its_indentation() {
 
 #[test]
 fn a_text_in_an_unknown_character_set_is_scanned_and_named() {
-    for charset in ["utf-7", "cp850"] {
+    for (charset, text) in [("utf-7", "Bus error\n"), ("cp850", "größe\n")] {
         let fields = format!("Content-Type: text/plain; charset={charset}");
-        let [only] = read(&mail(&fields, "Bus error\n")).try_into().unwrap();
-        assert!(only.text.unwrap().ends_with("\nBus error\n"));
+        let [only] = read(&mail(&fields, text)).try_into().unwrap();
+        assert!(only.text.unwrap().ends_with(text));
         assert!(only.error.unwrap().contains(charset));
+    }
+}
+
+#[test]
+fn ascii_needs_no_known_character_set() {
+    let written = mail("Content-Type: text/plain; charset=unknown-8bit", "Killed\n");
+    assert_eq!(last_lines(&written), ["log Killed"]);
+}
+
+#[test]
+fn a_log_line_among_the_fields_is_text() {
+    let error = "srun: error: Killed";
+    for (part, number) in [
+        (format!("Content-Type: text/plain\n{error}\n\nThanks"), 7),
+        (format!("Content-Type: text/plain;\n{error}\n\nThanks"), 7),
+        (format!("Job: 12\n{error}\nDate: today"), 7),
+        (format!("Job: 12\n{error}\nDate: today\n\nThanks"), 7),
+    ] {
+        let lines = numbered_lines(&mail(MIXED, &format!("--b\n{part}\n--b--\n")));
+        assert!(lines.contains(&format!("{number} {error}")), "{lines:?}");
+    }
+    let fields = format!("Content-Type: text/plain\nReceived: by a\n{error}");
+    let lines = numbered_lines(&mail(&fields, "Thanks\n"));
+    assert_eq!(lines[1..], [format!("5 {error}"), "7 Thanks".to_owned()]);
+}
+
+#[test]
+fn an_unknown_field_does_not_spoil_an_encoded_part() {
+    let body = "--b\nContent-Transfer-Encoding: base64\nOrigin: a\n\nb25l\n--b--\n";
+    assert_eq!(last_lines(&mail(MIXED, body)), ["log one"]);
+}
+
+#[test]
+fn a_text_without_an_empty_line_may_be_larger_than_a_header() {
+    for start in ["", "Content-Type: text/plain\n"] {
+        for line in ["step 1 is done\n", "solver: step 1\n"] {
+            let body = format!("--b\n{start}{}Killed\n--b--\n", line.repeat(20_000));
+            assert_eq!(last_lines(&mail(MIXED, &body)), ["log Killed"]);
+        }
     }
 }

@@ -21,26 +21,50 @@ const KNOWN_FIELDS: [&str; 7] = [
     "subject:",
 ];
 
+/// What a header belongs to.
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    Mail,
+    Part,
+}
+
 /// The lines of a header, with the empty line that ends it.
 pub(super) struct RawHeader(Vec<u8>);
 
 impl RawHeader {
     /// Splits a part into its header and its body. The header may have no field.
     pub(super) fn of_part(part: Stream) -> io::Result<(Self, Stream)> {
-        Self::split(part, true)
+        Self::split(part, Owner::Part)
     }
 
     /// Splits a mail into its header, with any empty lines before it, and its body.
     pub(super) fn of_mail(mail: Stream) -> io::Result<(Self, Stream)> {
-        Self::split(mail, false)
+        Self::split(mail, Owner::Mail)
     }
 
-    fn split(stream: Stream, may_be_empty: bool) -> io::Result<(Self, Stream)> {
+    fn split(stream: Stream, owner: Owner) -> io::Result<(Self, Stream)> {
         let mut rest = BufReader::new(stream);
-        let mut header = read_to_empty_line(&mut rest, may_be_empty)?;
-        let start_of_body = header.split_off(header_length(&header));
-        let body = Cursor::new(start_of_body).chain(rest);
-        Ok((Self(header), Box::new(body)))
+        let mut lines = read_to_empty_line(&mut rest, owner == Owner::Part)?;
+        if is_over_limit(&lines) && separate_text(&lines, owner).1.is_empty() {
+            return Err(io::Error::other(format!(
+                "a header in it is larger than the limit of {MAX_MAIL_HEADER_KIB} KiB for a mail"
+            )));
+        }
+        let start_of_body = lines.split_off(header_length(&lines));
+        let mut header = Self(lines);
+        let mut text = Vec::new();
+        if header.body_is_text() {
+            (header.0, text) = separate_text(&header.0, owner);
+        }
+        text.extend(start_of_body);
+        Ok((header, Box::new(Cursor::new(text).chain(rest))))
+    }
+
+    /// Whether lines can be put before the body without spoiling it.
+    fn body_is_text(&self) -> bool {
+        let fields = self.fields();
+        let encoding = fields.content_transfer_encoding().unwrap_or_default();
+        !["base64", "binary"].contains(&encoding.trim().to_ascii_lowercase().as_str())
     }
 
     pub(super) fn lines(&self) -> usize {
@@ -81,24 +105,67 @@ impl RawHeader {
     }
 }
 
-/// Reads up to and with an empty line. Unless `may_end` is set, some text must come first.
+/// Reads up to and with an empty line, or to the limit. Unless `may_end` is set, some text must
+/// come first.
 fn read_to_empty_line(stream: impl BufRead, mut may_end: bool) -> io::Result<Vec<u8>> {
     let mut limited = stream.take((MAX_MAIL_HEADER_KIB << 10) as u64);
     let mut lines = Vec::new();
     loop {
         let line_start = lines.len();
         let count = limited.read_until(b'\n', &mut lines)?;
-        if count == 0 && limited.limit() == 0 {
-            return Err(io::Error::other(format!(
-                "a header in it is larger than the limit of {MAX_MAIL_HEADER_KIB} KiB for a mail"
-            )));
-        }
         let is_empty_line = lines[line_start..].trim_ascii().is_empty();
         if count == 0 || (is_empty_line && may_end) {
             return Ok(lines);
         }
         may_end |= !is_empty_line;
     }
+}
+
+/// Whether the limit ended the lines before an empty one did.
+fn is_over_limit(lines: &[u8]) -> bool {
+    lines.len() == MAX_MAIL_HEADER_KIB << 10 && !lines.ends_with(b"\n\n")
+}
+
+/// Divides a header's lines into its fields and the text that has only the form of fields.
+fn separate_text(lines: &[u8], owner: Owner) -> (Vec<u8>, Vec<u8>) {
+    let mut fields = Vec::new();
+    let mut text = Vec::new();
+    let mut is_text = false;
+    let mut previous: &[u8] = b"";
+    for line in lines.split_inclusive(|&byte| byte == b'\n') {
+        if line.trim_ascii().is_empty() {
+            is_text = !text.is_empty();
+        } else if !continues(line, previous) {
+            is_text = !is_field_of(owner, line);
+        }
+        if is_text {
+            text.extend(line);
+        } else {
+            fields.extend(line);
+        }
+        previous = line;
+    }
+    (fields, text)
+}
+
+/// Whether a line starts a field. Servers add fields of any name to a mail, so there only a word in
+/// lower case, such as `srun`, is taken for the name of a program.
+fn is_field_of(owner: Owner, line: &[u8]) -> bool {
+    if is_known_field(line) || line.starts_with(b"X-") {
+        return true;
+    }
+    let is_program = |name: &[u8]| {
+        name.iter()
+            .all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9'))
+    };
+    let is_named = field_name(line).is_some_and(|name| !is_program(name));
+    owner == Owner::Mail && (is_named || line.starts_with(b"From "))
+}
+
+/// Whether a line is a further line of a field. Copying a mail can strip their indentation.
+fn continues(line: &[u8], previous: &[u8]) -> bool {
+    let is_attribute = field_name(line).is_none() && line.contains(&b'=');
+    matches!(line[0], b' ' | b'\t') || (is_attribute && previous.trim_ascii().ends_with(b";"))
 }
 
 /// Returns how much of the lines up to the first empty one is a header.
@@ -120,8 +187,7 @@ fn header_length(lines: &[u8]) -> usize {
             let is_whole = known_end > stray_end;
             return if is_whole { lines.len() } else { known_end };
         }
-        // Copying a mail can strip the indentation from a field's further lines.
-        let continues = matches!(line[0], b' ' | b'\t') || previous.trim_ascii().ends_with(b";");
+        let continues = continues(line, previous);
         let is_stray = !continues && field_name(line).is_none();
         if is_stray && end == start && !line.starts_with(b"From ") {
             return 0;

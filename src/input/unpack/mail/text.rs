@@ -31,7 +31,30 @@ pub(super) fn plain_text<'a>(
          as UTF-8: save its text as UTF-8"
     ));
     let text = text_in(UTF_8, fields, bytes, allowance)?;
-    Ok(Box::new(text.chain(FailingReader(Some(warning)))))
+    Ok(Box::new(UnconvertedText {
+        text,
+        // UTF-7 writes other characters with those of ASCII.
+        needs_conversion: label.to_ascii_lowercase().contains("utf-7"),
+        warning: FailingReader(Some(warning)),
+    }))
+}
+
+/// A text in an unknown character set. A warning follows it, unless it is plain ASCII.
+struct UnconvertedText<'a> {
+    text: Stream<'a>,
+    needs_conversion: bool,
+    warning: FailingReader,
+}
+
+impl Read for UnconvertedText<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.text.read(buffer)?;
+        self.needs_conversion |= !buffer[..count].is_ascii();
+        if count == 0 && !buffer.is_empty() && self.needs_conversion {
+            return self.warning.read(buffer);
+        }
+        Ok(count)
+    }
 }
 
 /// Returns a part as plain text, given the character set of its bytes.
