@@ -207,14 +207,14 @@ fn ascii_needs_no_known_character_set() {
 #[test]
 fn a_log_line_among_the_fields_is_text() {
     let error = "srun: error: Killed";
-    for (part, number) in [
-        (format!("Content-Type: text/plain\n{error}\n\nThanks"), 7),
-        (format!("Content-Type: text/plain;\n{error}\n\nThanks"), 7),
-        (format!("Job: 12\n{error}\nDate: today"), 7),
-        (format!("Job: 12\n{error}\nDate: today\n\nThanks"), 7),
+    for part in [
+        format!("Content-Type: text/plain\n{error}\n\nThanks"),
+        format!("Content-Type: text/plain;\n{error}\n\nThanks"),
+        format!("Job: 12\n{error}\nDate: today"),
+        format!("Job: 12\n{error}\nDate: today\n\nThanks"),
     ] {
         let lines = numbered_lines(&mail(MIXED, &format!("--b\n{part}\n--b--\n")));
-        assert!(lines.contains(&format!("{number} {error}")), "{lines:?}");
+        assert!(lines.contains(&format!("7 {error}")), "{lines:?}");
     }
     let fields = format!("Content-Type: text/plain\nReceived: by a\n{error}");
     let lines = numbered_lines(&mail(&fields, "Thanks\n"));

@@ -136,7 +136,9 @@ fn separate_text(lines: &[u8], owner: Owner) -> (Vec<u8>, Vec<u8>) {
         if line.trim_ascii().is_empty() {
             is_text = !text.is_empty();
         } else if !continues(line, previous) {
-            is_text = !is_field_of(owner, line);
+            // Once a part's text has begun, a line such as `Date: ...` is more of it.
+            let has_begun = owner == Owner::Part && !text.is_empty();
+            is_text = !is_field_of(owner, line) || (has_begun && !starts_with(line, "content-"));
         }
         if is_text {
             text.extend(line);
@@ -204,10 +206,13 @@ fn header_length(lines: &[u8]) -> usize {
 }
 
 fn is_known_field(line: &[u8]) -> bool {
-    KNOWN_FIELDS.iter().any(|field| {
-        let start = line.get(..field.len()).unwrap_or_default();
-        start.eq_ignore_ascii_case(field.as_bytes())
-    })
+    KNOWN_FIELDS.iter().any(|field| starts_with(line, field))
+}
+
+/// Whether a line starts with these letters, in any case.
+fn starts_with(line: &[u8], letters: &str) -> bool {
+    let start = line.get(..letters.len()).unwrap_or_default();
+    start.eq_ignore_ascii_case(letters.as_bytes())
 }
 
 /// Reads the header of a mail that needs no decoding.
