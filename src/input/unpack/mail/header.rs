@@ -23,7 +23,7 @@ const KNOWN_FIELDS: [&str; 7] = [
 
 /// What a header belongs to.
 #[derive(Clone, Copy, PartialEq)]
-enum Owner {
+enum HeaderOwner {
     Mail,
     Part,
 }
@@ -34,17 +34,17 @@ pub(super) struct RawHeader(Vec<u8>);
 impl RawHeader {
     /// Splits a part into its header and its body. The header may have no field.
     pub(super) fn of_part(part: Stream) -> io::Result<(Self, Stream)> {
-        Self::split(part, Owner::Part)
+        Self::split(part, HeaderOwner::Part)
     }
 
     /// Splits a mail into its header, with any empty lines before it, and its body.
     pub(super) fn of_mail(mail: Stream) -> io::Result<(Self, Stream)> {
-        Self::split(mail, Owner::Mail)
+        Self::split(mail, HeaderOwner::Mail)
     }
 
-    fn split(stream: Stream, owner: Owner) -> io::Result<(Self, Stream)> {
+    fn split(stream: Stream, owner: HeaderOwner) -> io::Result<(Self, Stream)> {
         let mut rest = BufReader::new(stream);
-        let mut lines = read_to_empty_line(&mut rest, owner == Owner::Part)?;
+        let mut lines = read_to_empty_line(&mut rest, owner == HeaderOwner::Part)?;
         if is_over_limit(&lines) && separate_text(&lines, owner).1.is_empty() {
             return Err(io::Error::other(format!(
                 "a header in it is larger than the limit of {MAX_MAIL_HEADER_KIB} KiB for a mail"
@@ -127,7 +127,7 @@ fn is_over_limit(lines: &[u8]) -> bool {
 }
 
 /// Divides a header's lines into its fields and the text that has only the form of fields.
-fn separate_text(lines: &[u8], owner: Owner) -> (Vec<u8>, Vec<u8>) {
+fn separate_text(lines: &[u8], owner: HeaderOwner) -> (Vec<u8>, Vec<u8>) {
     let mut fields = Vec::new();
     let mut text = Vec::new();
     let mut is_text = false;
@@ -137,7 +137,7 @@ fn separate_text(lines: &[u8], owner: Owner) -> (Vec<u8>, Vec<u8>) {
             is_text = !text.is_empty();
         } else if !continues(line, previous) {
             // Once a part's text has begun, a line such as `Date: ...` is more of it.
-            let has_begun = owner == Owner::Part && !text.is_empty();
+            let has_begun = owner == HeaderOwner::Part && !text.is_empty();
             is_text = !is_field_of(owner, line) || (has_begun && !starts_with(line, "content-"));
         }
         if is_text {
@@ -152,7 +152,7 @@ fn separate_text(lines: &[u8], owner: Owner) -> (Vec<u8>, Vec<u8>) {
 
 /// Whether a line starts a field. Servers add fields of any name to a mail, so there only a word in
 /// lower case, such as `srun`, is taken for the name of a program.
-fn is_field_of(owner: Owner, line: &[u8]) -> bool {
+fn is_field_of(owner: HeaderOwner, line: &[u8]) -> bool {
     if is_known_field(line) || line.starts_with(b"X-") {
         return true;
     }
@@ -161,7 +161,7 @@ fn is_field_of(owner: Owner, line: &[u8]) -> bool {
             .all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9'))
     };
     let is_named = field_name(line).is_some_and(|name| !is_program(name));
-    owner == Owner::Mail && (is_named || line.starts_with(b"From "))
+    owner == HeaderOwner::Mail && (is_named || line.starts_with(b"From "))
 }
 
 /// Whether a line is a further line of a field. Copying a mail can strip their indentation.
