@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from harness import scan_with_client, scan_with_rust, specified
 
-LOCALES = ["de_DE", "es_ES", "fr_FR", "it_IT", "pl_PL", "pt_BR", "ru_RU"]
+LOCALES = ["de_DE", "es_ES", "fr_FR", "it_IT", "pl_PL", "pt_BR", "ru_RU", "sv_SE"]
 LOCALES += ["ja_JP", "ko_KR", "zh_CN", "zh_TW"]
 
 # Each script fails in bash itself, or in a program that uses the C library's messages.
@@ -106,7 +106,7 @@ def test_the_program_agrees(locale, logs, rules):
 
 def test_everyday_words_are_no_messages(rules):
     lines = {
-        "finished": "Beendet\nЗавершено\nTerminado\nJob 3: Abgebrochen",
+        "finished": "Beendet\nЗавершено\nTerminado\nAvslutad\nJob 3: Abgebrochen",
         "field-error": "3 个字段错误",
         "line-number": "input.txt: Zeile 3: gelesen",
     }

@@ -13,7 +13,7 @@ import tomllib
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parents[2] / "src/compiler/kb"
-LOCALES = ["de", "es", "fr", "it", "ja", "ko", "pl", "pt_BR", "ru", "zh_CN", "zh_TW"]
+LOCALES = ["de", "es", "fr", "it", "ja", "ko", "pl", "pt_BR", "ru", "sv", "zh_CN", "zh_TW"]
 
 HEADER = """\
 # Written by tools/translations. Do not edit it.
