@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::Deserialize;
 
-use crate::pack::format::model::{Pattern, Rule};
+use crate::pack::format::model::{Pattern, Rule, SHORTEST_KEYWORD};
 use crate::pack::format::translations::{TranslatedMessage, Translations, starts_foreign_letter};
 
 /// What may stand before a message that starts with a word. Without this condition, the Chinese
@@ -35,6 +35,9 @@ struct MessageGroup {
     messages: Vec<String>,
     #[serde(default)]
     places: Vec<MessagePlace>,
+    /// A translation whose words are too short to search for counts only after one of these.
+    #[serde(default)]
+    leads: Vec<String>,
 }
 
 /// Regexes for the text on both sides of a message.
@@ -67,7 +70,7 @@ pub(super) fn compile(rules: &[Rule]) -> Translations {
             }
             if !forms.is_empty() {
                 for place in places_of(english, group) {
-                    messages.push(compile_message(english, &forms, &place));
+                    messages.push(compile_message(english, &forms, &place, &group.leads));
                 }
             }
         }
@@ -93,11 +96,19 @@ fn compile_message(
     english: &str,
     forms: &[PrintFormat],
     place: &MessagePlace,
+    leads: &[String],
 ) -> TranslatedMessage {
     let mut regexes: Vec<String> = forms.iter().map(PrintFormat::regex).collect();
     // One translation can be the start of another.
     regexes.sort_by_key(|regex| Reverse(regex.len()));
-    let phrases: BTreeSet<String> = forms.iter().map(PrintFormat::phrase).collect();
+    let mut phrases = BTreeSet::new();
+    for phrase in forms.iter().map(PrintFormat::phrase) {
+        if leads.is_empty() || is_searchable(&phrase) {
+            phrases.insert(phrase);
+        } else {
+            phrases.extend(leads.iter().map(|lead| format!("{lead}{phrase}")));
+        }
+    }
     // The first group is the text before the message, and the last is the text after it.
     let mut texts = vec![String::new()];
     texts.extend(PrintFormat::parse(english).texts);
@@ -111,6 +122,11 @@ fn compile_message(
         phrases: phrases.into_iter().collect(),
         english: texts,
     }
+}
+
+/// Whether a scanner can find a phrase without looking closely at every line.
+fn is_searchable(phrase: &str) -> bool {
+    !phrase.is_ascii() || phrase.split(' ').any(|word| word.len() >= SHORTEST_KEYWORD)
 }
 
 /// A format for `printf`, without the conversions at its ends. What they print stays as it is.
