@@ -21,6 +21,7 @@ mod pack {
 fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=kb");
     println!("cargo::rerun-if-changed=themes");
+    println!("cargo::rerun-if-changed=src/conformance/context_cases");
     if cfg!(feature = "cli") {
         // This derives the pack's JSON schema. The feature cannot do that by itself, because it is
         // also on while this script compiles the same types, without `schemars`.

@@ -1,9 +1,13 @@
-//! Reads the cases of `docs/context.md`, which are in `context_cases.toml`.
+//! Reads the cases of `docs/context.md`, which are in `context_cases/`.
+//!
+//! Each case has a `log` that is built from the emitters' formats, and its `context` has the start
+//! of each sentence that the report must have. It may also have the start of the leading `action`.
 //!
 //! They are scanned with the published pack, because its forms are what they test.
 
 use std::collections::BTreeMap;
 
+use include_dir::{Dir, File, include_dir};
 use serde::Deserialize;
 
 use super::case::Case;
@@ -14,6 +18,8 @@ use crate::scanner::Scanner;
 /// The name gives a job's id, unless a message in the log does.
 const LOG_NAME: &str = "slurm-12_3.out";
 
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/conformance/context_cases");
+
 /// One case as the file has it. Only the tests read what it must give.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,6 +27,7 @@ const LOG_NAME: &str = "slurm-12_3.out";
 struct WrittenContext {
     log: String,
     context: Vec<String>,
+    action: Option<String>,
 }
 
 /// The cases, sorted by name, each with the report that this pack gives.
@@ -36,7 +43,9 @@ pub(super) fn all(pack: &Pack) -> Vec<Case> {
 }
 
 fn written() -> BTreeMap<String, WrittenContext> {
-    toml::from_str(include_str!("context_cases.toml")).expect("context_cases.toml is valid")
+    // As one text, two cases with the same name are an error.
+    let text: String = FILES.files().filter_map(File::contents_utf8).collect();
+    toml::from_str(&text).expect("the files in context_cases/ are valid")
 }
 
 #[cfg(test)]
@@ -56,6 +65,11 @@ mod tests {
                 || !pairs.all(|(sentence, start)| sentence.starts_with(start))
             {
                 wrong.push(format!("{name}: {context:?}"));
+            }
+            if let Some(start) = &case.action
+                && !report.findings[0].action.starts_with(start)
+            {
+                wrong.push(format!("{name}: {}", report.findings[0].action));
             }
         }
         assert!(wrong.is_empty(), "{}", wrong.join("\n"));

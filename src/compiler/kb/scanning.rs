@@ -2,7 +2,7 @@
 //!
 //! `scanning.toml` has the line prefixes, the places, and the clues by which suspect lines are
 //! scored. `judging.toml` says which lines are progress, `traces.toml` how to read stack traces,
-//! and `context.toml` and `readings.toml` how to read the rest of a failed job's log.
+//! and `context.toml` and `readings/` how to read the rest of a failed job's log.
 
 use std::collections::BTreeMap;
 
@@ -70,9 +70,29 @@ pub(super) fn load() -> ScanningRules {
     }
 }
 
+/// Reads `context.toml` and `readings/` as one text. A file can use the values of those above it.
 fn load_context() -> ContextRules {
-    let both = concat!(include_str!("context.toml"), include_str!("readings.toml"));
-    toml::from_str(both).expect("context.toml and readings.toml are valid")
+    let text = concat!(
+        include_str!("context.toml"),
+        include_str!("readings/kinds.toml"),
+        include_str!("readings/accounting.toml"),
+        include_str!("readings/progress.toml"),
+        include_str!("readings/duration.toml"),
+        include_str!("readings/meaning.toml"),
+        include_str!("readings/requests.toml"),
+        include_str!("readings/complaints.toml"),
+        include_str!("readings/stops.toml"),
+        include_str!("readings/paths.toml"),
+        include_str!("readings/commands.toml"),
+        include_str!("readings/imports.toml"),
+        include_str!("readings/python.toml"),
+        include_str!("readings/memory.toml"),
+        include_str!("readings/gpu-memory.toml"),
+        include_str!("readings/crashes.toml"),
+        include_str!("readings/programs.toml"),
+        include_str!("readings/r.toml"),
+    );
+    toml::from_str(text).expect("context.toml and readings/ are valid")
 }
 
 /// Reads `judging.toml`, and finds the phrases by which the start of each aside is searched for.
