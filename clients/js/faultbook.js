@@ -207,6 +207,14 @@
     return low;
   }
 
+  /**
+   * Returns some numbers in ascending order, each of them once.
+   * @param {number[]} numbers
+   */
+  function sortedOnce(numbers) {
+    return [...new Set(numbers)].sort((a, b) => a - b);
+  }
+
   // ---- Pack: read and check the rules ----
 
   /** The pack is truncated, is not a rule pack, or needs a later client. */
@@ -684,20 +692,40 @@
       }
     }
 
+    /** Returns the words of each phrase, longest first. A long word is the fastest to look for. */
+    wordsOfPhrases() {
+      if (!this.words) {
+        // Without phrases it can match on any line, and every line has the empty word.
+        this.words = Array.from(this.phrases.length > 0 ? this.phrases : [""], (phrase) =>
+          phrase.split(" ").sort((a, b) => b.length - a.length),
+        );
+      }
+      return this.words;
+    }
+
     /**
      * Tells whether the phrases allow a match in a text. This is cheaper than the regex.
      * @param {string} text
      */
     mayMatch(text) {
-      if (!this.words) this.words = Array.from(this.phrases, (phrase) => phrase.split(" "));
-      for (let phrase = 0; phrase < this.words.length; phrase++) {
-        const words = this.words[phrase];
-        let found = 0;
-        while (found < words.length && text.includes(words[found])) found++;
-        if (found === words.length) return true;
+      const phrases = this.wordsOfPhrases();
+      for (let index = 0; index < phrases.length; index++) {
+        if (hasAll(text, phrases[index])) return true;
       }
-      return this.phrases.length === 0;
+      return false;
     }
+  }
+
+  /**
+   * Tells whether a text has each of some words.
+   * @param {string} text
+   * @param {string[]} words
+   */
+  function hasAll(text, words) {
+    for (let index = 0; index < words.length; index++) {
+      if (!text.includes(words[index])) return false;
+    }
+    return true;
   }
 
   /**
@@ -879,12 +907,15 @@
     }
   }
 
+  /** A regex that matches nothing. */
+  const NEVER = /(?!)/;
+
   /** A part of the pack whose regexes are compiled when they are first needed. */
   class Section {
     /** @param {Json} spec */
     constructor(spec) {
       this.spec = spec;
-      /** @type {Map<string, RegExp | undefined>} */
+      /** @type {Map<string, RegExp>} */
       this.compiled = new Map();
     }
 
@@ -894,14 +925,16 @@
      * @param {string} text
      */
     search(regex, text) {
-      if (!this.compiled.has(regex)) {
+      let compiled = this.compiled.get(regex);
+      if (!compiled) {
         try {
-          this.compiled.set(regex, compile(regex, "m"));
+          compiled = compile(regex, "m");
         } catch {
-          this.compiled.set(regex, undefined);
+          compiled = NEVER;
         }
+        this.compiled.set(regex, compiled);
       }
-      return this.compiled.get(regex)?.exec(text);
+      return compiled.exec(text);
     }
 
     /**
@@ -952,14 +985,96 @@
     }
   }
 
+  /**
+   * Returns what stands before and after the first separator, which must be there.
+   * @param {string} text
+   * @param {string} separator
+   */
+  function splitOnce(text, separator) {
+    const index = text.indexOf(separator);
+    return [text.slice(0, index), text.slice(index + separator.length)];
+  }
+
+  /**
+   * One item of an `if`, with the words on each side of its operator.
+   * @typedef {{operator: "<" | "is" | "no" | "has", left: string[], right: string[]}} Condition
+   */
+
+  /**
+   * Takes a condition apart. Only a formula and the right side of `is` have several words.
+   * @param {string} text
+   * @returns {Condition}
+   */
+  function readCondition(text) {
+    if (text.includes(" < ")) {
+      const [smaller, larger] = splitOnce(text, " < ");
+      return { operator: "<", left: smaller.split(" "), right: larger.split(" ") };
+    }
+    if (text.includes(" is ")) {
+      const [name, words] = splitOnce(text, " is ");
+      return { operator: "is", left: [name], right: words.split(" ") };
+    }
+    if (text.startsWith("no ")) {
+      return { operator: "no", left: [], right: [text.slice("no ".length)] };
+    }
+    return { operator: "has", left: [], right: [text] };
+  }
+
+  /** Something that the context looks for or works out, to give it a name. */
+  class Sign {
+    /** @param {Json} spec */
+    constructor(spec) {
+      /** @type {string} */
+      this.name = spec.name ?? "";
+      this.conditions = Array.from(spec.if ?? [], readCondition);
+      this.pattern = spec.find ? new Pattern(spec.find) : undefined;
+      /** @type {string[]} */
+      this.formula = (spec.formula ?? "1").split(" ");
+      /** @type {string} */
+      this.in = spec.in ?? "";
+      /** @type {string | undefined} */
+      this.pick = spec.pick;
+      /** @type {string | undefined} */
+      this.since = spec.since;
+      /** @type {string | undefined} */
+      this.until = spec.until;
+      /** @type {string | undefined} */
+      this.with = spec.with;
+      /** @type {string | undefined} */
+      this.without = spec.without;
+    }
+  }
+
   /** A pack's `context`: how to read the lines before a failure. */
   class ContextRules extends Section {
     /** @param {Json} spec */
     constructor(spec) {
       super(spec);
-      this.bars = Array.from(spec.bars ?? [], (form) => new Pattern(form));
-      this.counters = Array.from(spec.counters ?? [], (form) => new Pattern(form));
-      this.times = Array.from(spec.times ?? [], (form) => new Pattern(form));
+      this.bars = patterns(spec.bars);
+      this.counters = patterns(spec.counters);
+      this.times = patterns(spec.times);
+      /** @type {{signs?: Json[], readings?: Json[]}} */
+      const { signs = [], readings = [] } = spec;
+      this.signs = signs.map((sign) => new Sign(sign));
+      this.readings = readings.map((reading) => ({
+        name: /** @type {string} */ (reading.name ?? ""),
+        conditions: Array.from(reading.if ?? [], readCondition),
+        spec: reading,
+      }));
+    }
+
+    /**
+     * Returns the captures of a form, if it matches.
+     * @param {Pattern} form
+     * @param {string} text
+     */
+    captures(form, text) {
+      const match = this.search(form.source, text);
+      if (!match) return undefined;
+      /** @type {Captures} */
+      const captures = new Map();
+      form.addCaptures(match, captures);
+      return captures;
     }
 
     /**
@@ -968,28 +1083,25 @@
      * @param {string} text
      */
     fields(forms, text) {
-      for (const form of forms) {
-        const match = form.mayMatch(text) && this.search(form.source, text);
-        if (!match) continue;
-        /** @type {Captures} */
-        const captures = new Map();
-        form.addCaptures(match, captures);
-        return captures;
+      for (let index = 0; index < forms.length; index++) {
+        const captures = forms[index].mayMatch(text) && this.captures(forms[index], text);
+        if (captures) return captures;
       }
       return undefined;
     }
 
     /**
-     * Returns the lines that one of some forms matches, each with its index and captures.
+     * Returns the captures of each line that one of some forms matches, in the lines' order.
      * @param {Pattern[]} forms
-     * @param {{text: string}[]} lines
+     * @param {Passage} passage
      */
-    matchingLines(forms, lines) {
-      const matching = [];
-      for (let index = 0; index < lines.length; index++) {
-        const fields = this.fields(forms, lines[index].text);
-        if (fields) matching.push({ index, fields });
-      }
+    matchingLines(forms, passage) {
+      /** @type {Map<number, Captures>} */
+      const matching = new Map();
+      sortedOnce(forms.flatMap((form) => passage.linesFor(form))).forEach((line) => {
+        const fields = this.fields(forms, passage.log.normalised(line));
+        if (fields) matching.set(line, fields);
+      });
       return matching;
     }
 
@@ -1646,6 +1758,7 @@
      * @param {number} last
      */
     constructor(log, first, last) {
+      this.log = log;
       this.first = Math.max(first, 0);
       this.last = Math.min(last, log.lineCount - 1);
       /** The offset in `text` of each line, and one more for the end of the passage. */
@@ -1683,6 +1796,32 @@
      */
     endOf(line) {
       return this.startOf(Math.min(line, this.last) + 1) - 1;
+    }
+
+    /**
+     * Returns the lines on which a pattern's phrases may allow a match, in order.
+     * @param {Pattern} pattern
+     */
+    linesFor(pattern) {
+      const phrases = pattern.wordsOfPhrases();
+      /** @type {number[]} */
+      const lines = [];
+      for (let index = 0; index < phrases.length; index++) this.addLinesWith(phrases[index], lines);
+      return phrases.length > 1 && lines.length > 1 ? sortedOnce(lines) : lines;
+    }
+
+    /**
+     * Adds the lines that have each of some words to a list.
+     * @param {string[]} words
+     * @param {number[]} lines
+     */
+    addLinesWith(words, lines) {
+      for (let line = this.first; line <= this.last; line++) {
+        const offset = this.text.indexOf(words[0], this.startOf(line));
+        if (offset < 0) break;
+        line = this.lineAt(offset);
+        if (words.length === 1 || hasAll(this.log.normalised(line), words)) lines.push(line);
+      }
     }
   }
 
@@ -4413,16 +4552,39 @@
       this.linesSeen = new Map();
       /** Returns the label among some prefixes. */
       this.labelIn = remembering((prefixes) => rules.labelIn(prefixes));
-      /** 1 for each dialect that has a trace yet. */
+      /** 1 for each dialect that has a trace yet. Until then, most of its forms are not tried. */
       this.hasBegun = new Uint8Array(rules.dialects.length);
-      const passage = new Passage(log, centre - TRACE_REACH, centre + TRACE_REACH);
-      /** The forms whose phrases are on any of these lines. */
-      this.forms = rules.forms.filter((form) => form.mayMatch(passage.text));
-      for (let line = passage.first; line <= passage.last; line++) {
-        const label = this.takeLine(line) ?? this.labelIn(log.prefixes(line));
-        this.labels.set(line, label);
-        addTo(this.linesSeen, label, 1);
-      }
+      this.passage = new Passage(log, centre - TRACE_REACH, centre + TRACE_REACH);
+      const { first, last } = this.passage;
+      /** @type {number[][]} For each line from the first, the numbers of the forms to try on it. */
+      this.formsOfLines = Array.from({ length: last + 1 - first }, () => []);
+      this.offerForms((form) => form.canBegin);
+      for (let line = first; line <= last; line++) this.read(line);
+    }
+
+    /**
+     * Lists some of the forms for the lines on which their phrases are.
+     * @param {(form: LineForm) => boolean} isWanted
+     */
+    offerForms(isWanted) {
+      const { passage, formsOfLines } = this;
+      this.rules.forms.forEach((form, number) => {
+        if (!isWanted(form)) return;
+        passage.linesFor(form).forEach((line) => {
+          const numbers = formsOfLines[line - passage.first];
+          numbers.splice(firstAtLeast(numbers, number), 0, number);
+        });
+      });
+    }
+
+    /**
+     * Reads one line, and notes its label.
+     * @param {number} line
+     */
+    read(line) {
+      const label = this.takeLine(line) ?? this.labelIn(this.log.prefixes(line));
+      this.labels.set(line, label);
+      addTo(this.linesSeen, label, 1);
     }
 
     /**
@@ -4430,28 +4592,14 @@
      * @param {number} line
      */
     takeLine(line) {
-      const text = this.log.normalised(line);
-      for (let index = 0; (index = this.nextForm(text, index)) < this.forms.length; index++) {
-        const form = this.forms[index];
-        const match = this.rules.search(form.source, text);
-        if (!match) continue;
-        const label = this.takeMatch(form, match, line);
+      const numbers = this.formsOfLines[line - this.passage.first];
+      for (let index = 0; index < numbers.length; index++) {
+        const form = this.rules.forms[numbers[index]];
+        const match = this.rules.search(form.source, this.log.normalised(line));
+        const label = match ? this.takeMatch(form, match, line) : undefined;
         if (label !== undefined) return label;
       }
       return undefined;
-    }
-
-    /**
-     * Returns the index of the next form that is worth trying on a line, or else their count.
-     * @param {string} text
-     * @param {number} index
-     */
-    nextForm(text, index) {
-      for (; index < this.forms.length; index++) {
-        const form = this.forms[index];
-        if ((form.canBegin || this.hasBegun[form.dialectNumber]) && form.mayMatch(text)) break;
-      }
-      return index;
     }
 
     /**
@@ -4486,6 +4634,9 @@
       let trace = this.latest.get(key);
       if (!trace?.accepts(role, seen)) {
         if (!canBegin) return undefined;
+        if (!this.hasBegun[number]) {
+          this.offerForms((form) => form.dialectNumber === number && !form.canBegin);
+        }
         this.hasBegun[number] = 1;
         trace = new Trace(dialect, label, line, role === "frame");
         this.latest.set(key, trace);
@@ -4983,7 +5134,6 @@
   // Context: what else the log shows about a failure. docs/context.md specifies this.
 
   /**
-   * @typedef {{number: number, text: string}} ContextLine A normalised line with its prefixes.
    * @typedef {{name: string, values: Json}} Remark A sentence's name, and the texts for its holes.
    * @typedef {{index: number, done: number, total: number, elapsed: number, left: number}} BarState
    * @typedef {{index: number, word: string, done: number, total: number}} CounterState
@@ -5052,19 +5202,19 @@
   /**
    * Returns the unfinished bar with the longest estimate, and whether it has started again.
    * @param {ContextRules} rules
-   * @param {ContextLine[]} lines
+   * @param {Passage} passage
    */
-  function slowestBar(rules, lines) {
+  function slowestBar(rules, passage) {
     /** @type {Map<number, BarState[]>} Labels change, so bars are told apart by their totals. */
     const byTotal = new Map();
-    for (const { index, fields } of rules.matchingLines(rules.bars, lines)) {
+    rules.matchingLines(rules.bars, passage).forEach((fields, index) => {
       const done = wholeNumber(fields.get("done"));
       const total = wholeNumber(fields.get("total"));
       const elapsed = clockSeconds(fields.get("elapsed"));
       const left = clockSeconds(fields.get("left")) || 0;
-      if (Number.isNaN(done + total + elapsed)) continue;
+      if (Number.isNaN(done + total + elapsed)) return;
       append(byTotal, total, { index, done, total, elapsed, left });
-    }
+    });
     const standings = Array.from(byTotal.values(), standingOf);
     const slowest = slowestOf(standings.map(({ bar }) => bar).filter((it) => it.done < it.total));
     return standings.find(({ bar }) => bar === slowest);
@@ -5073,11 +5223,11 @@
   /**
    * Says where a bar stood.
    * @param {{bar: BarState, hasRestarted: boolean}} standing
-   * @param {ContextLine[]} lines
+   * @param {Log} log
    * @returns {Remark}
    */
-  function aboutBar({ bar: { index, done, total, elapsed, left }, hasRestarted }, lines) {
-    const values = { line: lines[index].number, done, total, ...durations({ elapsed, left }) };
+  function aboutBar({ bar: { index, done, total, elapsed, left }, hasRestarted }, log) {
+    const values = { line: log.numbers[index], done, total, ...durations({ elapsed, left }) };
     if (elapsed >= SHORTEST_JOB) Object.assign(values, durations({ whole: elapsed + left }));
     if (hasRestarted) return { name: "inner_bar", values };
     if (done === 0) return { name: "new_bar", values };
@@ -5087,20 +5237,20 @@
   /**
    * Returns the counts of the first form that counts work, and is not a printed setting.
    * @param {ContextRules} rules
-   * @param {ContextLine[]} lines
+   * @param {Passage} passage
    * @param {number | undefined} barIndex
    */
-  function outermostCounts(rules, lines, barIndex) {
+  function outermostCounts(rules, passage, barIndex) {
     for (const form of rules.counters) {
       /** @type {CounterState[]} */
       const counts = [];
-      for (const { index, fields } of rules.matchingLines([form], lines)) {
+      rules.matchingLines([form], passage).forEach((fields, index) => {
         const word = fields.get("word")?.toLowerCase();
-        if (!word) continue;
+        if (!word) return;
         const done = wholeNumber(fields.get("done"));
         const total = wholeNumber(fields.get("total"));
         if (!Number.isNaN(done)) counts.push({ index, word, done, total });
-      }
+      });
       const rises = counts.slice(1).some((later, index) => later.done > counts[index].done);
       if (rises || counts.some(({ index }) => index === barIndex)) return counts;
     }
@@ -5110,14 +5260,14 @@
   /**
    * Says where a counter stood.
    * @param {CounterState[]} counts
-   * @param {ContextLine[]} lines
+   * @param {Log} log
    * @returns {Remark}
    */
-  function aboutCounter(counts, lines) {
+  function aboutCounter(counts, log) {
     const { index, word, done, total } = counts[counts.length - 1];
     const falls = counts.slice(1).some((later, earlier) => later.done < counts[earlier].done);
     const isSteady = done >= LOWEST_PACED_COUNT && !falls;
-    const values = { line: lines[index].number, word, done };
+    const values = { line: log.numbers[index], word, done };
     if (Number.isNaN(total) || total < done) {
       return { name: isSteady ? "steady_count" : "count", values };
     }
@@ -5130,17 +5280,18 @@
   /**
    * Says how far the outermost loop that the lines show had got.
    * @param {ContextRules} rules
-   * @param {ContextLine[]} lines
+   * @param {Passage} passage
    */
-  function aboutProgress(rules, lines) {
-    const slowest = slowestBar(rules, lines);
-    const counts = outermostCounts(rules, lines, slowest?.bar.index);
-    if (!slowest) return counts.length ? [aboutCounter(counts, lines)] : [];
+  function aboutProgress(rules, passage) {
+    const { log } = passage;
+    const slowest = slowestBar(rules, passage);
+    const counts = outermostCounts(rules, passage, slowest?.bar.index);
+    if (!slowest) return counts.length ? [aboutCounter(counts, log)] : [];
     const { bar, hasRestarted } = slowest;
     // In "Epoch 7: 40/900", the bar is that of one epoch.
     const label = counts.find(({ index }) => index === bar.index);
     const isInner = hasRestarted || (label && Math.abs(label.done - bar.done) > 1);
-    return [counts.length && isInner ? aboutCounter(counts, lines) : aboutBar(slowest, lines)];
+    return [counts.length && isInner ? aboutCounter(counts, log) : aboutBar(slowest, log)];
   }
 
   /**
@@ -5161,20 +5312,21 @@
   /**
    * Says when the job last printed, and when it began to. The last of the lines is the stop.
    * @param {ContextRules} rules
-   * @param {ContextLine[]} lines
+   * @param {Passage} passage
    * @returns {Remark[]}
    */
-  function aboutTimes(rules, lines) {
-    const end = timeIn(rules, lines[lines.length - 1].text);
+  function aboutTimes(rules, { log, first, last }) {
+    const end = timeIn(rules, log.normalised(last));
     if (Number.isNaN(end)) return [];
     /** @type {{line: number, age: number}[]} Each age is in seconds before the stop. */
     const stamps = [];
     let unstamped = 0;
-    for (const { number, text } of lines.slice(0, -1)) {
+    for (let index = first; index < last; index++) {
+      const text = log.normalised(index);
       if (rules.find("not_output", text)) continue;
       const age = rules.find("other_times", text) ? NaN : end - timeIn(rules, text);
       const isStamp = age >= 0 && age <= OLDEST_STAMP;
-      if (isStamp) stamps.push({ line: number, age });
+      if (isStamp) stamps.push({ line: log.numbers[index], age });
       unstamped = isStamp ? 0 : unstamped + 1;
     }
     if (!stamps.length) return [];
@@ -5184,7 +5336,7 @@
     const isZoneWide = gap >= ZONE_STEP && gap <= WIDEST_ZONE + SHORTEST_PAUSE;
     if (isZoneWide && gap % ZONE_STEP <= SHORTEST_PAUSE) return [];
 
-    const isWholeLog = lines.length <= TRACE_REACH;
+    const isWholeLog = last - first < TRACE_REACH;
     if (isWholeLog && firstLine <= LAST_OPENING_LINE && span <= SHORTEST_PAUSE) {
       return [{ name: "brief", values: {} }];
     }
@@ -5223,17 +5375,22 @@
   }
 
   /**
-   * Says so if the output ends with one line, printed over and over.
+   * Says so if the output ends with one line, printed over and over. The last line is the stop.
    * @param {ContextRules} rules
-   * @param {ContextLine[]} lines
+   * @param {Passage} passage
    * @returns {Remark[]}
    */
-  function repeatedLine(rules, lines) {
-    const output = lines.filter(({ text }) => !rules.find("not_output", text)).reverse();
-    const other = output.findIndex(({ text }) => text !== output[0].text);
-    const count = other < 0 ? output.length : other;
-    if (count < FEWEST_REPEATS) return [];
-    return [{ name: "repeated", values: { line: output[0].number, count } }];
+  function repeatedLine(rules, { log, first, last }) {
+    /** @type {number[]} */
+    const copies = [];
+    for (let line = last - 1; line >= first; line--) {
+      const text = log.normalised(line);
+      if (rules.find("not_output", text)) continue;
+      if (copies.length > 0 && text !== log.normalised(copies[0])) break;
+      copies.push(line);
+    }
+    if (copies.length < FEWEST_REPEATS) return [];
+    return [{ name: "repeated", values: { line: log.numbers[copies[0]], count: copies.length } }];
   }
 
   /**
@@ -5283,16 +5440,6 @@
     return decimal(days) * 86400 + parts.reduce((sum, part) => sum * 60 + decimal(part), 0);
   }
 
-  /**
-   * Returns what stands before and after the first separator, which must be there.
-   * @param {string} text
-   * @param {string} separator
-   */
-  function splitOnce(text, separator) {
-    const index = text.indexOf(separator);
-    return [text.slice(0, index), text.slice(index + separator.length)];
-  }
-
   /** What is known about a job, by name. It works out the pack's conditions and formulas. */
   class KnownValues {
     /** @param {ContextRules} rules */
@@ -5300,18 +5447,6 @@
       this.rules = rules;
       /** @type {Map<string, {value: string | number, isWording: boolean}>} */
       this.byName = new Map();
-      /** @type {Map<ContextLine[], string>} */
-      this.joined = new Map();
-    }
-
-    /**
-     * Returns some lines as one text. One search of it rules out most signs.
-     * @param {ContextLine[]} lines
-     */
-    textOfLines(lines) {
-      const text = this.joined.get(lines) ?? lines.map((line) => line.text).join("\n");
-      this.joined.set(lines, text);
-      return text;
     }
 
     /**
@@ -5331,32 +5466,29 @@
 
     /**
      * Tells whether a sign's or a reading's name has no value yet, and its conditions hold.
-     * @param {{name?: string, if?: string[]}} item
+     * @param {{name: string, conditions: Condition[]}} item
      */
-    isOpen({ name = "", if: conditions = [] }) {
-      return !this.byName.has(name) && conditions.every((condition) => this.holds(condition));
+    isOpen({ name, conditions }) {
+      for (let index = 0; index < conditions.length; index++) {
+        if (!this.holds(conditions[index])) return false;
+      }
+      return !this.byName.has(name);
     }
 
-    /** @param {string} condition */
-    holds(condition) {
-      if (condition.includes(" < ")) {
-        const [smaller, larger] = splitOnce(condition, " < ");
-        return this.compute(smaller) < this.compute(larger);
-      }
-      if (condition.includes(" is ")) {
-        const [name, words] = splitOnce(condition, " is ");
-        return words.split(" ").some((word) => word === this.text(name));
-      }
-      if (condition.startsWith("no ")) return !this.byName.has(condition.slice("no ".length));
-      return this.byName.has(condition);
+    /** @param {Condition} condition */
+    holds({ operator, left, right }) {
+      if (operator === "has") return this.byName.has(right[0]);
+      if (operator === "no") return !this.byName.has(right[0]);
+      if (operator === "<") return this.compute(left) < this.compute(right);
+      const text = this.text(left[0]);
+      return text !== undefined && right.includes(text);
     }
 
     /**
      * Works out a formula from left to right. It gives NaN if a value is missing.
-     * @param {string} formula
+     * @param {string[]} words
      */
-    compute(formula) {
-      const words = formula.split(" ");
+    compute(words) {
       let result = this.number(words[0]);
       for (let index = 1; index < words.length; index += 2) {
         const operand = this.number(words[index + 1]);
@@ -5423,13 +5555,14 @@
   }
 
   /**
-   * Returns the number and captures of the line that a sign picks, or the count of its lines.
-   * @param {Json} sign
-   * @param {ContextLine[]} lines
+   * Returns the lines that a sign's phrases and limits allow, in order. If one of its limits has
+   * no value, it returns nothing.
+   * @param {Sign} sign
+   * @param {Pattern} pattern
+   * @param {Passage[]} scope
    * @param {KnownValues} values
-   * @returns {{number: number, fields?: Captures} | undefined}
    */
-  function searchLines(sign, lines, values) {
+  function allowedLines(sign, pattern, scope, values) {
     const since = sign.since === undefined ? 0 : values.number(sign.since);
     const until = sign.until === undefined ? Infinity : values.number(sign.until);
     const wanted = sign.with === undefined ? "" : values.text(sign.with);
@@ -5438,47 +5571,70 @@
     if (Number.isNaN(since + until) || wanted === undefined || unwanted === undefined) {
       return undefined;
     }
-    const forms = [new Pattern(sign.find)];
-    const found = [];
-    const mayBeThere = forms[0].mayMatch(values.textOfLines(lines));
-    for (let index = 0; mayBeThere && index < lines.length; index++) {
-      const { number, text } = lines[index];
-      const hasWords = text.includes(wanted) && !text.includes(unwanted);
-      const fields =
-        since < number && number < until && hasWords && values.rules.fields(forms, text);
-      if (fields) found.push({ number, fields });
+    const { log } = scope[0];
+    /** @type {number[]} */
+    let lines = [];
+    for (let index = 0; index < scope.length; index++) {
+      lines = lines.concat(scope[index].linesFor(pattern));
     }
-    if (sign.pick === undefined) return found.pop();
-    if (sign.pick === "count") return { number: found.length };
-    return sign.pick === "first" ? found[0] : undefined;
+    return lines.filter((line) => {
+      const isInRange = since < log.numbers[line] && log.numbers[line] < until;
+      const text = log.normalised(line);
+      return isInRange && text.includes(wanted) && !text.includes(unwanted);
+    });
+  }
+
+  /**
+   * Returns the number and captures of the line that a sign picks, or the count of its lines.
+   * @param {Sign} sign
+   * @param {Pattern} pattern
+   * @param {Passage[]} scope
+   * @param {KnownValues} values
+   * @returns {{number: number, fields?: Captures} | undefined}
+   */
+  function searchLines(sign, pattern, scope, values) {
+    const { rules } = values;
+    const { log } = scope[0];
+    const lines = allowedLines(sign, pattern, scope, values);
+    if (!lines) return undefined;
+    if (sign.pick === "count") {
+      const matching = lines.filter((line) => rules.search(pattern.source, log.normalised(line)));
+      return { number: matching.length };
+    }
+    if (sign.pick === undefined) lines.reverse();
+    else if (sign.pick !== "first") return undefined;
+    for (let index = 0; index < lines.length; index++) {
+      const fields = rules.captures(pattern, log.normalised(lines[index]));
+      if (fields) return { number: log.numbers[lines[index]], fields };
+    }
+    return undefined;
   }
 
   /**
    * Gives a sign's name and captures their values, if the sign is there.
-   * @param {Json} sign
-   * @param {Record<string, ContextLine[]>} scopes
+   * @param {Sign} sign
+   * @param {Map<string, Passage[]>} scopes
    * @param {KnownValues} values
    */
   function lookFor(sign, scopes, values) {
-    const within = sign.in ?? "";
-    const lines = ownField(scopes, within);
-    const text = values.text(within);
-    const isWording = !lines && values.byName.get(within)?.isWording;
+    const scope = scopes.get(sign.in);
+    const text = values.text(sign.in);
+    const isWording = !scope && values.byName.get(sign.in)?.isWording;
     /** @type {{number: number, fields?: Captures} | undefined} */
     let found;
-    if (!sign.find) {
-      found = { number: values.compute(sign.formula ?? "1") };
-    } else if (lines) {
-      found = searchLines(sign, lines, values);
+    if (!sign.pattern) {
+      found = { number: values.compute(sign.formula) };
+    } else if (scope) {
+      found = searchLines(sign, sign.pattern, scope, values);
     } else if (text !== undefined) {
-      const fields = values.rules.fields([new Pattern(sign.find)], text);
+      const fields = values.rules.fields([sign.pattern], text);
       found = fields && { number: 1, fields };
     }
     if (!found || Number.isNaN(found.number)) return;
-    values.set(sign.name ?? "", found.number);
-    for (const [name, value] of found.fields ?? []) {
+    values.set(sign.name, found.number);
+    found.fields?.forEach((value, name) => {
       if (value) values.set(name, value, isWording);
-    }
+    });
   }
 
   /**
@@ -5517,38 +5673,37 @@
    * @param {{action: string}} lead
    */
   function applyReadings(values, lead) {
+    /** @type {string[]} */
     const sentences = [];
+    /** @type {string[]} */
     const replaced = [];
-    for (const reading of values.rules.spec.readings ?? []) {
-      if (!values.isOpen(reading)) continue;
-      const sentence = values.fill(reading.says);
-      const action = sentence === undefined ? undefined : values.fill(reading.action);
-      if (sentence === undefined || action === undefined) continue;
-      values.set(reading.name ?? "", 1);
-      replaced.push(...(reading.replaces ?? []));
+    values.rules.readings.forEach((reading) => {
+      if (!values.isOpen(reading)) return;
+      const sentence = values.fill(reading.spec.says);
+      const action = sentence === undefined ? undefined : values.fill(reading.spec.action);
+      if (sentence === undefined || action === undefined) return;
+      values.set(reading.name, 1);
+      replaced.push(...(reading.spec.replaces ?? []));
       if (sentence) sentences.push(sentence);
       if (action) lead.action = action;
-    }
+    });
     return { sentences, replaced };
   }
 
   /**
    * Returns the lines in which a sign can be looked for, by the name that it gives for them.
-   * @param {Log} log
-   * @param {number} lead
+   * @param {Passage} above It ends with the first line of the leading message.
    */
-  function linesAround(log, lead) {
-    /** @type {(start: number, end: number) => ContextLine[]} */
-    const linesOf = (start, end) =>
-      Array.from({ length: Math.min(end, log.lineCount) - start }, (_, index) => ({
-        number: log.numbers[start + index],
-        text: log.normalised(start + index),
-      }));
-    const near = Math.max(lead - TRACE_REACH, 0);
-    const above = linesOf(near, lead + 1);
-    const below = linesOf(lead, lead + TRACE_REACH + 1);
-    const before = [...linesOf(0, Math.min(near, TRACE_REACH)), ...above];
-    return { above, before, below, log: [...before, ...below.slice(1)] };
+  function scopesAround(above) {
+    const { log, first, last: lead } = above;
+    const opening = new Passage(log, 0, Math.min(first, TRACE_REACH) - 1);
+    const after = new Passage(log, lead + 1, lead + TRACE_REACH);
+    return new Map([
+      ["above", [above]],
+      ["before", [opening, above]],
+      ["below", [new Passage(log, lead, lead), after]],
+      ["log", [opening, above, after]],
+    ]);
   }
 
   /**
@@ -5561,24 +5716,25 @@
   function addContext(rules, { logs }, fired, report) {
     const lead = fired[0]?.cited[0];
     if (!lead || lead.isFact || !lead.isWitness()) return;
-    const scopes = linesAround(logs[lead.hit.logIndex], lead.hit.firstLine);
-    const lines = scopes.above;
+    const { logIndex, firstLine } = lead.hit;
+    const above = new Passage(logs[logIndex], firstLine - TRACE_REACH, firstLine);
     const isStop = lead.kind === "stop" || rules.spec.also_stops?.includes(fired[0].finding.id);
-    const progress = aboutProgress(rules, lines);
+    const progress = aboutProgress(rules, above);
     const remarks = isStop
       ? [
           ...(lead.kind === "stop" ? earlierError(fired) : []),
-          ...repeatedLine(rules, lines.slice(0, -1)),
+          ...repeatedLine(rules, above),
           ...progress,
-          ...aboutTimes(rules, lines),
+          ...aboutTimes(rules, above),
         ]
       : progress.filter(({ name }) => !rules.spec.stop_only?.includes(name));
 
     const values = knownAtFirst(rules, report, remarks);
     if (isStop) values.set("stop", 1);
-    for (const sign of rules.spec.signs ?? []) {
+    const scopes = scopesAround(above);
+    rules.signs.forEach((sign) => {
       if (values.isOpen(sign)) lookFor(sign, scopes, values);
-    }
+    });
     const { sentences, replaced } = applyReadings(values, report.findings[0]);
     const moreTime = report.retry === "more-time" ? rules.spec.more_time : undefined;
     const context = [];
