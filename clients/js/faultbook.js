@@ -943,8 +943,8 @@
      * @param {string} text
      */
     groups(regexes, text) {
-      for (const regex of regexes ?? []) {
-        const match = this.search(regex, text);
+      for (let index = 0; regexes && index < regexes.length; index++) {
+        const match = this.search(regexes[index], text);
         if (match) return match.slice(1).filter((group) => group !== undefined);
       }
       return undefined;
@@ -980,7 +980,7 @@
      * @param {string} joint
      */
     rewrite(regexes, text, joint) {
-      for (const regex of regexes ?? []) text = this.groups([regex], text)?.join(joint) ?? text;
+      regexes?.forEach((regex) => (text = this.groups([regex], text)?.join(joint) ?? text));
       return text;
     }
   }
@@ -2554,14 +2554,15 @@
    * @param {number} span
    */
   function runsNearAll(lineLists, span) {
-    const [fewest, ...others] = [...lineLists].sort((a, b) => a.length - b.length);
+    const fewest = lineLists.reduce((best, lines) => (lines.length < best.length ? lines : best));
     /** @type {Run[]} */
     const runs = [];
     for (let index = 0; index < fewest.length; index++) {
       const last = fewest[index];
       let first = Math.max(last - span, 0);
-      for (let other = 0; other < others.length && first <= last; other++) {
-        const lines = others[other];
+      for (let other = 0; other < lineLists.length && first <= last; other++) {
+        const lines = lineLists[other];
+        if (lines === fewest) continue;
         const next = firstAtLeast(lines, first);
         first = next < lines.length ? Math.max(first, lines[next] - span) : last + 1;
       }
@@ -2927,10 +2928,11 @@
        * @type {HitsBySignature}
        */
       this.hits = new Map();
-      for (const signature of [...found.keys()].sort((a, b) => a.number - b.number)) {
+      const signatures = [...found.keys()].sort((a, b) => a.number - b.number);
+      signatures.forEach((signature) => {
         const allowed = found.get(signature)?.filter((hit) => this.marks[hit.logIndex].allows(hit));
         if (allowed?.length) this.hits.set(signature, allowed);
-      }
+      });
       if (Object.keys(facts).length > 0) this.observeFacts();
     }
 
@@ -2941,11 +2943,10 @@
     search(advance) {
       /** @type {HitsBySignature} */
       const found = new Map();
-      for (const [logIndex, log] of this.logs.entries()) {
-        const candidates = this.candidates[logIndex];
-        for (const pattern of candidates.patterns) {
-          advance(log.bytes.length / candidates.patterns.length);
-          if (!(pattern instanceof Signature)) continue;
+      this.candidates.forEach((candidates, logIndex) => {
+        candidates.patterns.forEach((pattern) => {
+          advance(candidates.log.bytes.length / candidates.patterns.length);
+          if (!(pattern instanceof Signature)) return;
           try {
             const runs = candidates.narrowRunsOf(pattern);
             runs.forEach((run) => addHits(found, pattern, candidates, logIndex, run));
@@ -2953,8 +2954,8 @@
             if (!(error instanceof PackError)) throw error;
             this.brokenRules.set(pattern.rule.id, error.message);
           }
-        }
-      }
+        });
+      });
       return found;
     }
 
@@ -3342,7 +3343,7 @@
   function apply(step, job) {
     const open = job.hits.filter((hit) => hit.kind !== NO_KIND && hit.standing <= EARLIER);
     const standings = open.map((hit) => step(hit, job) ?? hit.standing);
-    for (const [index, hit] of open.entries()) hit.standing = standings[index];
+    open.forEach((hit, index) => (hit.standing = standings[index]));
   }
 
   /**
@@ -3461,11 +3462,12 @@
    * @param {number[]} before
    */
   function restoreSetupWithConsequences(hits, before) {
+    /** @type {number[]} */
     const restored = [];
-    for (const [index, hit] of hits.entries()) {
+    hits.forEach((hit, index) => {
       const hasChanged = hit.standing !== before[index];
       if (hasChanged && hits.some((other) => isConsequence(other, hit))) restored.push(index);
-    }
+    });
     for (const index of restored) hits[index].standing = before[index];
   }
 
@@ -3546,14 +3548,16 @@
    * @param {Job} job
    */
   function linkSequels(job) {
-    for (const chain of job.judging.chains) {
+    job.judging.chains.forEach((chain) => {
+      const laters = job.hits.filter((hit) => chain.then?.includes(hit.rule.id));
+      if (laters.length === 0) return;
       for (const first of job.hits) {
         if (!first.isWitness() || !chain.first?.includes(first.rule.id)) continue;
-        for (const later of job.hits) {
+        for (const later of laters) {
           if (isSequel(later, first, chain, job)) later.sequelOf.add(first.rule.id);
         }
       }
-    }
+    });
   }
 
   /**
@@ -3648,7 +3652,7 @@
   function firedRules(observed, hits) {
     /** @type {Map<string, JudgedHit[]>} */
     const byRule = new Map();
-    for (const hit of hits) append(byRule, hit.rule.id, hit);
+    hits.forEach((hit) => append(byRule, hit.rule.id, hit));
     const fired = [...byRule.values()].map((itsHits) => fire(observed, itsHits));
     return fired.sort((a, b) => compareText(a.finding.id, b.finding.id));
   }
@@ -3962,15 +3966,15 @@
   function reasonBonuses(pack, log, nominated) {
     /** @type {Map<number, number>} */
     const bonuses = new Map();
-    for (const clue of pack.clues) {
-      if (!clue.reason) continue;
+    pack.clues.forEach((clue) => {
+      if (!clue.reason) return;
       const { weight } = clue.reason.spec;
       const banners = nominated.filter((line) => clue.test(log.content(line)));
       for (const banner of banners) {
         const line = reasonUnder(log, banner, clue, clue.reason);
         if (line !== undefined) bonuses.set(line, Math.max(bonuses.get(line) ?? weight, weight));
       }
-    }
+    });
     return bonuses;
   }
 
@@ -3985,7 +3989,7 @@
     const deaths = hits.map((hit) => hit.firstLine).sort((a, b) => a - b);
     // Of several deaths close together, only the first counts.
     const firsts = deaths.filter((death, at) => at === 0 || death - deaths[at - 1] > NEARBY);
-    for (const death of firsts) {
+    firsts.forEach((death) => {
       const top = Math.max(death - NEARBY, 0);
       let given = 0;
       for (let line = death - 1; line >= top && given < weights.length; line--) {
@@ -3993,7 +3997,7 @@
         addTo(scores, line, weights[given]);
         given++;
       }
-    }
+    });
   }
 
   /**
@@ -4040,16 +4044,15 @@
   function scoredLines(pack, observed, oddRank) {
     /** @type {Map<number, Hit[]>} */
     const deathsByLog = new Map();
-    for (const [signature, hits] of observed.hits) {
-      if (!showsADeath(signature)) continue;
-      hits.forEach((hit) => append(deathsByLog, hit.logIndex, hit));
-    }
+    observed.hits.forEach((hits, signature) => {
+      if (showsADeath(signature)) hits.forEach((hit) => append(deathsByLog, hit.logIndex, hit));
+    });
 
     const { lowest = 0, far_from_end: farFromEnd = 0 } = pack.suspectSettings;
     const adjustment = remembering((content) => weightOfClues(pack.adjustingClues, content));
     /** @type {ScoredLine[]} */
     const scored = [];
-    for (const [logIndex, log] of observed.logs.entries()) {
+    observed.logs.forEach((log, logIndex) => {
       let bonus = 0;
       if (oddRank !== undefined && rankOfLog(observed.logPlaces[logIndex]) === oddRank) {
         bonus = pack.suspectSettings.odd_rank ?? 0;
@@ -4060,7 +4063,7 @@
         if (line < log.lineCount - ENDING) score += farFromEnd;
         if (score >= lowest) scored.push({ score: score + bonus, logIndex, line });
       });
-    }
+    });
     return scored.sort((a, b) => b.score - a.score || a.logIndex - b.logIndex || a.line - b.line);
   }
 
@@ -4140,13 +4143,13 @@
    * @param {FiredRule} fired
    */
   function describe(pack, { finding, cited }) {
-    for (const [index, evidence] of finding.evidence.entries()) {
+    finding.evidence.forEach((evidence, index) => {
       const values = new Values(pack, cited[index].hit);
       const says = values.says();
       if (says !== undefined) evidence.says = says;
       if (values.amounts.size > 0) evidence.amounts = Object.fromEntries(values.amounts);
       if (index === 0) finding.action = values.action() ?? finding.action;
-    }
+    });
   }
 
   // Amounts: the sizes and durations that a message gave
@@ -5186,7 +5189,8 @@
   function standingOf(states) {
     let hasRestarted = false;
     let isShared = false;
-    for (const [index, later] of states.slice(1).entries()) {
+    for (let index = 0; index < states.length - 1; index++) {
+      const later = states[index + 1];
       if (later.done >= states[index].done) continue;
       // If the count falls and the clock does not, the bar is another task's.
       if (later.elapsed * 2 > states[index].elapsed) isShared = true;
