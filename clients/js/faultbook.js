@@ -1020,6 +1020,30 @@
     return { operator: "has", left: [], right: [text] };
   }
 
+  /**
+   * Returns the first name that must have a value for some conditions to hold, if they show one.
+   * One look-up of it rules out most signs and readings.
+   * @param {Condition[]} conditions
+   */
+  function firstNeeded(conditions) {
+    return conditions.find(({ operator }) => operator === "has")?.right[0];
+  }
+
+  /** A sentence or an action that the context gives if its conditions hold. */
+  class ContextReading {
+    /** @param {Json} spec */
+    constructor(spec) {
+      this.spec = spec;
+      /** @type {string} */
+      this.name = spec.name ?? "";
+      // Each hole needs a value too. Testing that is cheaper than trying to fill the hole.
+      const holes = `${spec.says ?? ""} ${spec.action ?? ""}`.matchAll(HOLE);
+      const names = Array.from(holes, (hole) => hole[1]);
+      this.conditions = [...(spec.if ?? []), ...names].map(readCondition);
+      this.needs = firstNeeded(this.conditions);
+    }
+  }
+
   /** Something that the context looks for or works out, to give it a name. */
   class Sign {
     /** @param {Json} spec */
@@ -1027,6 +1051,7 @@
       /** @type {string} */
       this.name = spec.name ?? "";
       this.conditions = Array.from(spec.if ?? [], readCondition);
+      this.needs = firstNeeded(this.conditions);
       this.pattern = spec.find ? new Pattern(spec.find) : undefined;
       /** @type {string[]} */
       this.formula = (spec.formula ?? "1").split(" ");
@@ -1056,11 +1081,7 @@
       /** @type {{signs?: Json[], readings?: Json[]}} */
       const { signs = [], readings = [] } = spec;
       this.signs = signs.map((sign) => new Sign(sign));
-      this.readings = readings.map((reading) => ({
-        name: /** @type {string} */ (reading.name ?? ""),
-        conditions: Array.from(reading.if ?? [], readCondition),
-        spec: reading,
-      }));
+      this.readings = readings.map((reading) => new ContextReading(reading));
     }
 
     /**
@@ -5470,9 +5491,10 @@
 
     /**
      * Tells whether a sign's or a reading's name has no value yet, and its conditions hold.
-     * @param {{name: string, conditions: Condition[]}} item
+     * @param {Sign | ContextReading} item
      */
-    isOpen({ name, conditions }) {
+    isOpen({ name, needs, conditions }) {
+      if (needs !== undefined && !this.byName.has(needs)) return false;
       for (let index = 0; index < conditions.length; index++) {
         if (!this.holds(conditions[index])) return false;
       }
