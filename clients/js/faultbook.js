@@ -105,6 +105,8 @@
   const MOST_ADDRESSES = 20;
   /** The version of reading the context that this client does. */
   const CONTEXT_VERSION = 1;
+  /** The number of logs of a job that has one for standard output and one for standard error. */
+  const PAIR_OF_LOGS = 2;
   /** The most digits in a number. Sums of such numbers cannot overflow. */
   const MOST_DIGITS = 9;
   /** How often the last line of output must repeat for a remark. */
@@ -322,6 +324,8 @@
     most: "count",
     quoted: "boolean",
     added: "boolean",
+    starts_run: "boolean",
+    ends_run: "boolean",
   };
   const JUDGING_SHAPE = {
     quotes: ["string"],
@@ -396,6 +400,7 @@
     sentences: { "*": "string" },
     more_time: { "*": "string" },
     also_stops: ["string"],
+    progress_readings: ["string"],
     sizes: { "*": "count" },
     signs: [SIGN_SHAPE],
     readings: [
@@ -786,6 +791,8 @@
       this.most = Math.min(spec.most ?? 0, LONGEST_ASIDE);
       this.quoted = Boolean(spec.quoted);
       this.added = Boolean(spec.added);
+      this.startsRun = Boolean(spec.starts_run);
+      this.endsRun = Boolean(spec.ends_run);
     }
   }
 
@@ -882,6 +889,16 @@
     mostProgress(kind) {
       if (kind === NO_KIND || kind === "harmless") return 0;
       return kind === "stop" ? this.newRun : Math.min(this.realProgress, this.newRun);
+    }
+
+    /**
+     * Tells whether a message of this kind counts as a failure after so much progress.
+     * @param {string} kind
+     * @param {number} progress
+     */
+    canEndARun(kind, progress) {
+      if (SURVIVABLE_KINDS.includes(kind)) return progress < this.mostProgress(kind);
+      return FAILURE_KINDS.includes(kind);
     }
   }
 
@@ -1082,6 +1099,8 @@
       const { signs = [], readings = [] } = spec;
       this.signs = signs.map((sign) => new Sign(sign));
       this.readings = readings.map((reading) => new ContextReading(reading));
+      /** @type {string[]} */
+      this.progressReadings = spec.progress_readings ?? [];
     }
 
     /**
@@ -2794,6 +2813,10 @@
       this.added = new Set();
       /** @type {Set<number>} */
       this.inQuotedAside = new Set();
+      /** The first line of the latest run that an aside starts. */
+      this.runStart = 0;
+      /** The line after each of the two latest runs that an aside ends, in ascending order. */
+      this.runEnds = [0, 0];
       /** The progress in the log's last 0, 1, 2... lines, as far as it has been needed. */
       this.sumsFromEnd = [0];
       /** Tells whether a line's content looks like quoted code. */
@@ -2824,6 +2847,14 @@
         if (aside.added) this.added.add(line);
         if (aside.quoted) this.inQuotedAside.add(line);
       }
+      if (last === first) return;
+      if (aside.startsRun) this.runStart = Math.max(this.runStart, first);
+      if (aside.endsRun) this.runEnds = sortedOnce([...this.runEnds, last + 1]).slice(-2);
+    }
+
+    /** Returns the first line of the log's last run. The latest end is that run's own. */
+    lastRun() {
+      return Math.max(this.runStart, this.runEnds[0]);
     }
 
     /**
@@ -3276,15 +3307,7 @@
     observed.hits.forEach((itsHits, signature) => {
       if (itsHits.length < (signature.spec.at_least ?? 0)) return;
       if (signature.spec.only_if_silent && !silent) return;
-      // The earliest hits alone would not do: a job can survive a message, and later die of it.
-      /** @type {Map<number, number>} */
-      const kept = new Map();
-      itsHits.forEach((hit) => {
-        const progress = observed.progressAfter(hit);
-        if (kept.get(progress) === HITS_PER_PROGRESS) return;
-        addTo(kept, progress, 1);
-        hits.push(new JudgedHit(hit, progress, pack.canJudge));
-      });
+      keptHits(pack, observed, itsHits).forEach((hit) => hits.push(hit));
     });
 
     if (pack.canJudge) {
@@ -3295,6 +3318,39 @@
     }
     const jobFailed = hits.some((hit) => hit.isWitness());
     return hits.filter((hit) => isShown(hit, jobFailed));
+  }
+
+  /**
+   * Returns the few hits of one signature that are judged.
+   * @param {Pack} pack
+   * @param {Observations} observed
+   * @param {Hit[]} hits
+   */
+  function keptHits({ judging, canJudge }, observed, hits) {
+    // The earliest hits alone would not do: a job can survive a message, and later die of it.
+    /** @type {Map<number, number>} */
+    const counts = new Map();
+    /** @type {JudgedHit[]} */
+    const kept = [];
+    // The earliest hits can all be from earlier runs, so the latest is kept too.
+    /** @type {{hit: Hit, place: number} | undefined} */
+    let latest;
+    hits.forEach((hit) => {
+      const progress = observed.progressAfter(hit);
+      const isEarly = counts.get(progress) !== HITS_PER_PROGRESS;
+      if (isEarly) {
+        addTo(counts, progress, 1);
+        kept.push(new JudgedHit(hit, progress, canJudge));
+      }
+      if (judging.canEndARun(hit.signature.kind, progress)) {
+        latest = isEarly ? undefined : { hit, place: kept.length };
+      }
+    });
+    if (latest) {
+      const { hit, place } = latest;
+      kept.splice(place, 0, new JudgedHit(hit, observed.progressAfter(hit), canJudge));
+    }
+    return kept;
   }
 
   /**
@@ -3348,6 +3404,7 @@
     apply(asSetup, job);
     restoreSetupWithConsequences(job.hits, beforeSetup);
     restoreErrorsWithSequels(job);
+    apply(afterAFailedStep, job);
 
     if (!job.hits.some(isGoodEnding)) {
       for (const hit of job.hits) {
@@ -3377,10 +3434,12 @@
   }
 
   /**
-   * If a log goes on long after its job was stopped, another run has appended to it.
+   * A scheduler's reports show that a later run follows, and so does much output after a stop.
    * @type {Step}
    */
   function beforeALaterRun(hit, job) {
+    const { logIndex, firstLine } = hit.hit;
+    if (!hit.isFact && firstLine < job.observed.marks[logIndex].lastRun()) return SURVIVED;
     for (const stop of job.hits) {
       const endsOldRun = stop.kind === "stop" && stop.progress >= job.judging.newRun;
       if (endsOldRun && (stop === hit || stop.follows(hit))) return SURVIVED;
@@ -3447,7 +3506,8 @@
    */
   function asAHint(hit, job) {
     if (hit.kind !== "hint") return undefined;
-    let counts = hit.progress < job.judging.someProgress || aFactShowsFailure(job);
+    const isAtTheEnd = hit.progress < job.judging.someProgress && !isRoutine(hit, job);
+    let counts = isAtTheEnd || aFactShowsFailure(job);
     for (const other of job.hits) {
       if (!other.isWitness()) continue;
       const isDeath = other.kind === "death" || other.kind === "crash";
@@ -3455,6 +3515,30 @@
       if ((isDeath || other.kind === "exit") && isJustAfter(hit, other, job)) counts = true;
     }
     return counts ? undefined : SURVIVED;
+  }
+
+  /**
+   * Tells whether the job went on after the same words before, and has gone on again.
+   * @param {JudgedHit} hit
+   * @param {Job} job
+   */
+  function isRoutine(hit, job) {
+    if (hit.progress === 0) return false;
+    return job.hits.some(
+      (other) =>
+        other.signature === hit.signature &&
+        hit.follows(other) &&
+        other.gapTo(hit) >= job.judging.someProgress &&
+        lettersOf(other) === lettersOf(hit),
+    );
+  }
+
+  /**
+   * Returns the letters of what a hit matched.
+   * @param {JudgedHit} judged
+   */
+  function lettersOf({ hit }) {
+    return unwrap(hit.matched).replace(/[^A-Za-z]/g, "");
   }
 
   /**
@@ -3522,6 +3606,19 @@
       (chain) => chain.lasting && job.hits.some((later) => isSequel(later, hit, chain, job)),
     );
     return hasSequel && (beforeALaterRun(hit, job) ?? inAGoodEnding(hit, job)) === undefined;
+  }
+
+  /**
+   * When a script goes on after its program has failed, its next commands often fail too.
+   * @type {Step}
+   */
+  function afterAFailedStep(hit, job) {
+    if (hit.kind !== "setup" || isSpecific(hit)) return undefined;
+    for (const step of job.hits) {
+      const isBefore = step.standing === FINAL && step.isReason() && isJustAfter(step, hit, job);
+      if (isBefore && !hit.rule.explains?.includes(step.rule.id)) return EARLIER;
+    }
+    return undefined;
   }
 
   /**
@@ -5664,56 +5761,115 @@
   }
 
   /**
-   * Returns the values that come from the report and from the remarks.
+   * Returns what the report knows about its leading finding, except where it stands.
    * @param {ContextRules} rules
    * @param {Report} report
-   * @param {Remark[]} remarks
+   * @param {boolean} isStop
    */
-  function knownAtFirst(rules, { findings: [lead], endings, retry, where }, remarks) {
+  function knownAtFirst(rules, { findings: [lead], endings, retry }, isStop) {
     const [evidence] = lead.evidence;
     const values = new KnownValues(rules);
     values.set("entry", lead.id, true);
     values.set("action", lead.action, true);
     values.set("message", evidence.matched);
-    values.set("line", evidence.line);
     values.set("endings", endings?.length ?? 0);
+    if (isStop) values.set("stop", 1);
     if (retry === "more-time") values.set("timed_out", 1);
     for (const [name, text] of Object.entries(evidence.captures)) values.set(`lead_${name}`, text);
+    return values;
+  }
+
+  /**
+   * Adds where the leading message and the user's frame stand in the lead's log.
+   * @param {Report} report
+   * @param {KnownValues} values
+   */
+  function addLeadLines({ findings: [lead], where }, values) {
+    const [evidence] = lead.evidence;
+    values.set("line", evidence.line);
     if (where && where.log === evidence.file) {
       values.set("where", where.log_line);
       if (where.source !== undefined) values.set("where_source", where.source);
     }
+  }
+
+  /**
+   * Adds the values of the remarks, and then those of the signs in and around some lines.
+   * @param {Passage} above
+   * @param {Remark[]} remarks
+   * @param {KnownValues} values
+   */
+  function lookForSigns(above, remarks, values) {
     for (const { name, values: holes } of remarks) {
       values.set(name, 1);
       for (const [hole, text] of Object.entries(holes)) {
         if (text !== undefined) values.set(`${name}_${hole}`, String(text), true);
       }
     }
-    return values;
+    const scopes = scopesAround(above);
+    values.rules.signs.forEach((sign) => {
+      if (values.isOpen(sign)) lookFor(sign, scopes, values);
+    });
   }
 
   /**
-   * Applies the readings, which can replace the lead's action. Returns their sentences, and the
-   * names of the remarks that they make needless.
+   * Returns the sentences of the remarks and readings, and the lead's new action or "".
+   * @param {ContextRules["readings"]} readings
+   * @param {Remark[]} remarks
    * @param {KnownValues} values
-   * @param {{action: string}} lead
    */
-  function applyReadings(values, lead) {
+  function applyReadings(readings, remarks, values) {
     /** @type {string[]} */
-    const sentences = [];
+    const said = [];
     /** @type {string[]} */
     const replaced = [];
-    values.rules.readings.forEach((reading) => {
+    let newAction = "";
+    readings.forEach((reading) => {
       if (!values.isOpen(reading)) return;
       const sentence = values.fill(reading.spec.says);
       const action = sentence === undefined ? undefined : values.fill(reading.spec.action);
       if (sentence === undefined || action === undefined) return;
       values.set(reading.name, 1);
       replaced.push(...(reading.spec.replaces ?? []));
-      if (sentence) sentences.push(sentence);
-      if (action) lead.action = action;
+      if (sentence) said.push(sentence);
+      if (action) newAction = action;
     });
-    return { sentences, replaced };
+
+    const { spec } = values.rules;
+    const moreTime = values.byName.has("timed_out") ? spec.more_time : undefined;
+    const sentences = [];
+    for (const remark of remarks.filter(({ name }) => !replaced.includes(name))) {
+      const sentence = fillRemark(spec.sentences, remark);
+      const advice = fillRemark(moreTime, remark);
+      if (sentence === undefined) continue;
+      sentences.push(advice === undefined ? sentence : `${sentence} ${advice}`);
+    }
+    return { sentences: [...sentences, ...said], action: newAction };
+  }
+
+  /**
+   * Returns a log's name without its folder, unless it could end a code span or do harm.
+   * @param {Log} log
+   */
+  function safeFileName({ name }) {
+    const file = name.slice(Math.max(name.lastIndexOf("/"), name.lastIndexOf("\\")) + 1);
+    return /[`\p{Cc}]/u.test(file) ? undefined : file;
+  }
+
+  /**
+   * Returns the sentences about progress for the last lines of a log.
+   * @param {Log} log
+   * @param {KnownValues} values
+   */
+  function progressAtEnd(log, values) {
+    const { rules } = values;
+    const last = log.lineCount - 1;
+    const above = new Passage(log, last - TRACE_REACH, last);
+    const remarks = aboutProgress(rules, above);
+    values.set("line", log.numbers[last]);
+    lookForSigns(above, remarks, values);
+    const readings = rules.readings.filter(({ name }) => rules.progressReadings.includes(name));
+    return applyReadings(readings, remarks, values).sentences;
   }
 
   /**
@@ -5755,22 +5911,26 @@
         ]
       : progress.filter(({ name }) => !rules.spec.stop_only?.includes(name));
 
-    const values = knownAtFirst(rules, report, remarks);
-    if (isStop) values.set("stop", 1);
-    const scopes = scopesAround(above);
-    rules.signs.forEach((sign) => {
-      if (values.isOpen(sign)) lookFor(sign, scopes, values);
-    });
-    const { sentences, replaced } = applyReadings(values, report.findings[0]);
-    const moreTime = report.retry === "more-time" ? rules.spec.more_time : undefined;
-    const context = [];
-    for (const remark of remarks.filter(({ name }) => !replaced.includes(name))) {
-      const sentence = fillRemark(rules.spec.sentences, remark);
-      const advice = fillRemark(moreTime, remark);
-      if (sentence === undefined) continue;
-      context.push(advice === undefined ? sentence : `${sentence} ${advice}`);
+    const values = knownAtFirst(rules, report, isStop);
+    const elsewhere = [];
+    // After an error, a script can go on. The other log's end is then about a later command.
+    if (isStop && progress.length === 0 && logs.length === PAIR_OF_LOGS) {
+      const other = logs[1 - logIndex];
+      const file = safeFileName(other);
+      if (file !== undefined) {
+        for (const sentence of progressAtEnd(other, knownAtFirst(rules, report, isStop))) {
+          const cited = fillHoles(rules.spec.sentences?.other_log, { file, sentence });
+          if (cited !== undefined) elsewhere.push(cited);
+          values.set("other_log", file);
+        }
+      }
     }
-    context.push(...sentences);
+
+    addLeadLines(report, values);
+    lookForSigns(above, remarks, values);
+    const { sentences: context, action } = applyReadings(rules.readings, remarks, values);
+    if (action) report.findings[0].action = action;
+    if (!rules.progressReadings.some((name) => values.byName.has(name))) context.push(...elsewhere);
     if (context.length) report.context = context;
   }
 

@@ -119,6 +119,8 @@ MOST_WRAPPED = 5
 MOST_ADDRESSES = 20
 # The version of reading the context that this client does.
 CONTEXT_VERSION = 1
+# The number of logs of a job that has one for standard output and one for standard error.
+PAIR_OF_LOGS = 2
 # The most digits in a number. Sums of such numbers cannot overflow.
 MOST_DIGITS = 9
 # How often the last line of output must repeat for a remark.
@@ -240,6 +242,8 @@ _ASIDE_SHAPE: Json = {
     "most": "count",
     "quoted": bool,
     "added": bool,
+    "starts_run": bool,
+    "ends_run": bool,
 }
 _JUDGING_SHAPE: Json = {
     "quotes": [str],
@@ -311,6 +315,7 @@ _CONTEXT_SHAPE: Json = {
     "sentences": {"*": str},
     "more_time": {"*": str},
     "also_stops": [str],
+    "progress_readings": [str],
     "sizes": {"*": int},
     "signs": [_SIGN_SHAPE],
     "readings": [{"name": str, "if": [str], "says": str, "action": str, "replaces": [str]}],
@@ -513,6 +518,8 @@ class _Aside(_Pattern):
         self.most: int = min(spec.get("most", 0), LONGEST_ASIDE)
         self.quoted: bool = spec.get("quoted", False)
         self.added: bool = spec.get("added", False)
+        self.starts_run: bool = spec.get("starts_run", False)
+        self.ends_run: bool = spec.get("ends_run", False)
 
 
 class _TranslatedMessage(_Pattern):
@@ -575,6 +582,12 @@ class _Judging:
         if kind is None or kind == "harmless":
             return 0
         return self.new_run if kind == "stop" else min(self.real_progress, self.new_run)
+
+    def can_end_a_run(self, kind: Optional[str], progress: int) -> bool:
+        """Tells whether a message of this kind counts as a failure after so much progress."""
+        if kind in _SURVIVABLE_KINDS:
+            return progress < self.most_progress(kind)
+        return kind in _FAILURE_KINDS
 
 
 class _Section:
@@ -1244,6 +1257,9 @@ class _Marks:
         self._added: Set[int] = set()
         # Whether a line only quotes a message. This is found out when it is first asked for.
         self._quoted: Dict[int, bool] = {}
+        # The first line of each run that an aside starts, and the line after each that one ends.
+        self._run_starts: Set[int] = set()
+        self._run_ends: Set[int] = set()
 
     def add_hit(self, hit: _Hit) -> None:
         """Marks the lines of a hit."""
@@ -1268,6 +1284,14 @@ class _Marks:
                 self._added.add(line)
             if aside.quoted:
                 self._quoted[line] = True
+        if aside.starts_run and last > first:
+            self._run_starts.add(first)
+        if aside.ends_run and last > first:
+            self._run_ends.add(last + 1)
+
+    def last_run(self) -> int:
+        """Returns the first line of the log's last run."""
+        return max([0, *self._run_starts, *sorted(self._run_ends)[:-1]])
 
     def allows(self, hit: _Hit) -> bool:
         """Tells whether a hit counts. All hits and asides must have been added."""
@@ -1358,6 +1382,7 @@ class _Observations:
         self._sums = [marks.sums_from_end() for marks in self.marks]
         # The progress that each log shows as a whole.
         self.log_progress = [sums[-1] for sums in self._sums]
+        self.last_runs = [marks.last_run() for marks in self.marks]
 
     def _search(self) -> Dict[_Signature, List[_Hit]]:
         """Runs each signature on the lines where it may match."""
@@ -1409,6 +1434,11 @@ class _Observations:
         return min(measured, self._pack.judging.most_progress(hit.signature.kind))
 
     # Many scans never need the next observations, so they are made on request.
+
+    def letters_of(self, hit: _Hit) -> str:
+        """Returns the letters of what a hit in a log matched."""
+        matched = _unwrap(self.logs[hit.log_index].text[hit.start : hit.end])
+        return re.sub("[^A-Za-z]", "", matched)
 
     def place_of(self, hit: _Hit) -> Captures:
         """Returns a hit's `rank` and `host`: from its log, or its line, or its own captures."""
@@ -1586,21 +1616,36 @@ def _judged_hits(pack: _Pack, observed: _Observations) -> List[_JudgedHit]:
             continue
         if signature.spec.get("only_if_silent") and not is_silent:
             continue
-        # The earliest hits alone would not do: a job can survive a message, and later die of it.
-        kept: Dict[int, int] = collections.Counter()
-        for hit in its_hits:
-            progress = observed.progress_after(hit)
-            if kept[progress] < HITS_PER_PROGRESS:
-                kept[progress] += 1
-                hits.append(_JudgedHit(hit, progress, pack.can_judge))
+        for hit, progress in _kept_hits(pack.judging, observed, its_hits):
+            hits.append(_JudgedHit(hit, progress, pack.can_judge))
 
     if pack.can_judge:
-        job = _Job(hits, pack.judging, observed.facts, observed.log_progress)
+        job = _Job(hits, pack.judging, observed.facts, observed)
         _decide_standings(job)
         _assign_strengths(hits)
         _link_sequels(job)
     job_failed = any(hit.is_witness() for hit in hits)
     return [hit for hit in hits if _is_shown(hit, job_failed)]
+
+
+def _kept_hits(
+    judging: _Judging, observed: _Observations, hits: List[_Hit]
+) -> List[Tuple[_Hit, int]]:
+    """Returns the few hits of one signature that are judged, each with its progress."""
+    # The earliest hits alone would not do: a job can survive a message, and later die of it.
+    counts: Dict[int, int] = collections.Counter()
+    kept = []
+    # The earliest hits can all be from earlier runs, so the latest is kept too.
+    latest = []
+    for hit in hits:
+        progress = observed.progress_after(hit)
+        counts[progress] += 1
+        is_early = counts[progress] <= HITS_PER_PROGRESS
+        if is_early:
+            kept.append((hit, progress))
+        if judging.can_end_a_run(hit.signature.kind, progress):
+            latest = [] if is_early else [(hit, progress)]
+    return sorted(kept + latest, key=lambda item: (item[0].log_index, item[0].start))
 
 
 def _is_silent(observed: _Observations) -> bool:
@@ -1629,7 +1674,7 @@ class _Job(NamedTuple):
     hits: List[_JudgedHit]
     judging: _Judging
     facts: Json
-    log_progress: List[int]
+    observed: _Observations
 
 
 def _decide_standings(job: _Job) -> None:
@@ -1645,6 +1690,7 @@ def _decide_standings(job: _Job) -> None:
     _apply(_as_setup, job)
     _restore_setup_with_consequences(job.hits, before_setup)
     _restore_errors_with_sequels(job)
+    _apply(_after_a_failed_step, job)
 
     if not any(map(_is_good_ending, job.hits)):
         for hit in job.hits:
@@ -1668,7 +1714,9 @@ def _after_progress(hit: _JudgedHit, job: _Job) -> Optional[int]:
 
 
 def _before_a_later_run(hit: _JudgedHit, job: _Job) -> Optional[int]:
-    """If a log goes on long after its job was stopped, another run has appended to it."""
+    """A scheduler's reports show that a later run follows, and so does much output after a stop."""
+    if not hit.is_fact and hit.hit.first_line < job.observed.last_runs[hit.hit.log_index]:
+        return _SURVIVED
     for stop in job.hits:
         ends_old_run = stop.kind == "stop" and stop.progress >= job.judging.new_run
         if ends_old_run and (stop is hit or stop.follows(hit)):
@@ -1729,7 +1777,8 @@ def _as_a_hint(hit: _JudgedHit, job: _Job) -> Optional[int]:
     """
     if hit.kind != "hint":
         return None
-    counts = hit.progress < job.judging.some_progress or _a_fact_shows_failure(job)
+    is_at_the_end = hit.progress < job.judging.some_progress and not _is_routine(hit, job)
+    counts = is_at_the_end or _a_fact_shows_failure(job)
     for other in job.hits:
         if not other.is_witness():
             continue
@@ -1738,6 +1787,17 @@ def _as_a_hint(hit: _JudgedHit, job: _Job) -> Optional[int]:
         if other.kind in ("death", "crash", "exit") and _is_just_after(hit, other, job):
             counts = True
     return None if counts else _SURVIVED
+
+
+def _is_routine(hit: _JudgedHit, job: _Job) -> bool:
+    """Tells whether the job went on after the same words before, and has gone on again."""
+    return hit.progress > 0 and any(
+        other.signature is hit.signature
+        and hit.follows(other)
+        and other.gap_to(hit) >= job.judging.some_progress
+        and job.observed.letters_of(other.hit) == job.observed.letters_of(hit.hit)
+        for other in job.hits
+    )
 
 
 def _as_setup(hit: _JudgedHit, job: _Job) -> Optional[int]:
@@ -1788,6 +1848,17 @@ def _did_lasting_damage(hit: _JudgedHit, job: _Job) -> bool:
     return _before_a_later_run(hit, job) is None and _in_a_good_ending(hit, job) is None
 
 
+def _after_a_failed_step(hit: _JudgedHit, job: _Job) -> Optional[int]:
+    """When a script goes on after its program has failed, its next commands often fail too."""
+    if hit.kind != "setup" or _is_specific(hit):
+        return None
+    for step in job.hits:
+        is_before = step.standing == _FINAL and step.is_reason() and _is_just_after(step, hit, job)
+        if is_before and step.rule["id"] not in hit.rule.get("explains", []):
+            return _EARLIER
+    return None
+
+
 def _is_good_ending(hit: _JudgedHit) -> bool:
     """Tells whether a hit says enough about the end of the job to lead the failures before it."""
     says_why = hit.is_reason() or hit.kind in ("setup", None)
@@ -1808,7 +1879,7 @@ def _a_fact_shows_failure(job: _Job) -> bool:
 
 def _has_progress_elsewhere(hit: _JudgedHit, job: _Job) -> bool:
     """Tells whether another log than the hit's shows real progress."""
-    for log_index, progress in enumerate(job.log_progress):
+    for log_index, progress in enumerate(job.observed.log_progress):
         if log_index != hit.hit.log_index and progress >= job.judging.real_progress:
             return True
     return False
@@ -3510,49 +3581,96 @@ def _look_for(sign: Json, scopes: Dict[str, List[_ContextLine]], values: _KnownV
         values.by_name.update(fields)
 
 
-def _known_at_first(report: Json, is_stop: bool, remarks: List[_Remark]) -> Json:
-    """Returns the values that come from the report and from the remarks."""
+def _known_at_first(report: Json, is_stop: bool) -> Json:
+    """Returns what the report knows about its leading finding, except where it stands."""
     lead = report["findings"][0]
     evidence = lead["evidence"][0]
     known: Json = {
         "entry": _Wording(lead["id"]),
         "action": _Wording(lead["action"]),
         "message": evidence["matched"],
-        "line": evidence["line"],
         "endings": len(report.get("endings", [])),
     }
     if report["retry"] == "more-time":
         known["timed_out"] = 1
     known.update((f"lead_{name}", text) for name, text in evidence["captures"].items())
+    if is_stop:
+        known["stop"] = 1
+    return known
+
+
+def _lead_lines(report: Json) -> Json:
+    """Returns where the leading message and the user's frame stand in the lead's log."""
+    evidence = report["findings"][0]["evidence"][0]
+    known: Json = {"line": evidence["line"]}
     location = report.get("where")
     if location and location["log"] == evidence["file"]:
         known["where"] = location["log_line"]
         if "source" in location:
             known["where_source"] = location["source"]
-    if is_stop:
-        known["stop"] = 1
-    for name, holes in remarks:
-        known[name] = 1
-        for hole, text in holes.items():
-            if text is not None:
-                known[f"{name}_{hole}"] = _Wording(text)
     return known
 
 
-def _apply_readings(values: _KnownValues, remarks: List[_Remark], lead: Json) -> List[str]:
-    """Returns the readings' sentences. They can also replace remarks, and the lead's action."""
-    sentences = []
-    for reading in values.rules.spec.get("readings", []):
+def _look_for_signs(
+    rules: _ContextRules, scopes: Dict[str, List[_ContextLine]], remarks: List[_Remark], known: Json
+) -> _KnownValues:
+    """Returns what is known, with the values of the remarks and of the signs in some lines."""
+    values = _KnownValues(rules)
+    values.by_name.update(known)
+    for name, holes in remarks:
+        values.by_name[name] = 1
+        for hole, text in holes.items():
+            if text is not None:
+                values.by_name[f"{name}_{hole}"] = _Wording(text)
+    for sign in rules.spec.get("signs", []):
+        if values.is_open(sign):
+            _look_for(sign, scopes, values)
+    return values
+
+
+def _apply_readings(
+    readings: List[Json], remarks: List[_Remark], values: _KnownValues
+) -> Tuple[List[str], str]:
+    """Returns the sentences of the remarks and readings, and the lead's new action or ""."""
+    said = []
+    new_action = ""
+    for reading in readings:
         if not values.is_open(reading):
             continue
         sentence = values.fill(reading.get("says", ""))
         action = values.fill(reading.get("action", ""))
         if sentence is not None and action is not None:
             values.by_name[reading.get("name", "")] = 1
-            remarks[:] = [it for it in remarks if it[0] not in reading.get("replaces", [])]
-            lead["action"] = action or lead["action"]
+            remarks = [it for it in remarks if it[0] not in reading.get("replaces", [])]
+            new_action = action or new_action
             if sentence:
-                sentences.append(sentence)
+                said.append(sentence)
+
+    spec = values.rules.spec
+    more_time = spec.get("more_time", {}) if "timed_out" in values.by_name else {}
+    sentences = []
+    for name, holes in remarks:
+        sentence = _fill_holes(spec.get("sentences", {}).get(name), holes)
+        advice = _fill_holes(more_time.get(name), holes)
+        if sentence is not None:
+            sentences.append(sentence if advice is None else f"{sentence} {advice}")
+    return sentences + said, new_action
+
+
+def _file_name(log: _Log) -> Optional[str]:
+    """Returns a log's name without its folder, unless it could end a code span or do harm."""
+    name = re.split(r"[/\\]", log.name)[-1]
+    return None if re.search(r"[`\x00-\x1f\x7f-\x9f]", name) else name
+
+
+def _progress_at_end(rules: _ContextRules, log: _Log, known: Json) -> List[str]:
+    """Returns the sentences about progress for the last lines of a log."""
+    scopes = _lines_around(log, len(log.lines) - 1)
+    remarks = _about_progress(rules, scopes["above"])
+    values = _look_for_signs(rules, scopes, remarks, {**known, "line": log.numbers[-1]})
+    names = rules.spec.get("progress_readings", [])
+    readings = [it for it in rules.spec.get("readings", []) if it.get("name", "") in names]
+    sentences, _ = _apply_readings(readings, remarks, values)
     return sentences
 
 
@@ -3580,27 +3698,32 @@ def _add_context(
     lines = scopes["above"]
     is_stop = lead.kind == "stop" or fired[0].finding["id"] in rules.spec.get("also_stops", [])
     remarks = _about_progress(rules, lines)
+    has_progress_remark = bool(remarks)
     if is_stop:
         error = _earlier_error(fired) if lead.kind == "stop" else []
         remarks = error + _repeated_line(rules, lines[:-1]) + remarks + _about_times(rules, lines)
     else:
         remarks = [remark for remark in remarks if remark[0] not in rules.spec.get("stop_only", [])]
 
-    known = _KnownValues(rules)
-    known.by_name.update(_known_at_first(report, is_stop, remarks))
-    for sign in rules.spec.get("signs", []):
-        if known.is_open(sign):
-            _look_for(sign, scopes, known)
-    readings = _apply_readings(known, remarks, report["findings"][0])
-    more_time = rules.spec.get("more_time", {}) if report["retry"] == "more-time" else {}
-    for name, values in remarks:
-        sentence = _fill_holes(rules.spec.get("sentences", {}).get(name), values)
-        advice = _fill_holes(more_time.get(name), values)
-        if sentence is not None:
-            whole = sentence if advice is None else f"{sentence} {advice}"
-            report.setdefault("context", []).append(whole)
-    if readings:
-        report.setdefault("context", []).extend(readings)
+    known = _known_at_first(report, is_stop)
+    elsewhere = []
+    # After an error, a script can go on. The other log's end is then about a later command.
+    if is_stop and not has_progress_remark and len(observed.logs) == PAIR_OF_LOGS:
+        other = observed.logs[1 - lead.hit.log_index]
+        file = _file_name(other)
+        template = rules.spec.get("sentences", {}).get("other_log")
+        for sentence in [] if file is None else _progress_at_end(rules, other, known):
+            elsewhere.append(_fill_holes(template, {"file": file, "sentence": sentence}))
+            known["other_log"] = file
+
+    values = _look_for_signs(rules, scopes, remarks, {**known, **_lead_lines(report)})
+    sentences, action = _apply_readings(rules.spec.get("readings", []), remarks, values)
+    if action:
+        report["findings"][0]["action"] = action
+    if not any(name in values.by_name for name in rules.spec.get("progress_readings", [])):
+        sentences += [sentence for sentence in elsewhere if sentence is not None]
+    if sentences:
+        report["context"] = sentences
 
 
 def _add_job_id(rules: _ContextRules, report: Json) -> None:

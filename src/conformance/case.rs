@@ -18,13 +18,19 @@ pub(crate) struct Case(pub(super) String);
 impl Case {
     /// A sample, with the report that the published pack gave for it under the name `log`.
     pub(crate) fn sample(name: &str, log: &str, text: &str, report: &Report) -> Self {
+        Self::with_logs(name, &[(log, text)], report)
+    }
+
+    /// The same for a job of several logs, each with its name and its text.
+    pub(super) fn with_logs(name: &str, logs: &[(&str, &str)], report: &Report) -> Self {
         let mut expected = expected(report);
         if let Some(findings) = expected["findings"].as_array_mut() {
             for finding in findings.iter_mut().filter_map(Value::as_object_mut) {
                 finding.retain(|field, _| !COPIED_FIELDS.contains(&field.as_str()));
             }
         }
-        let logs = [log_json(log, text.as_bytes())];
+        let as_json = |&(log, text): &(&str, &str)| log_json(log, text.as_bytes());
+        let logs: Vec<Value> = logs.iter().map(as_json).collect();
         let case = json!({"name": name, "logs": logs, "expected": expected});
         Self(case.to_string())
     }

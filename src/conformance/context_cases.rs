@@ -1,7 +1,8 @@
 //! Reads the cases of `docs/context.md`, which are in `context_cases/`.
 //!
 //! Each case has a `log` that is built from the emitters' formats, and its `context` has the start
-//! of each sentence that the report must have. It may also have the start of the leading `action`.
+//! of each sentence that the report must have. It may also have the start of the leading `action`,
+//! and the text of the job's `other` log.
 //!
 //! They are scanned with the published pack, because its forms are what they test.
 
@@ -13,10 +14,13 @@ use serde::Deserialize;
 use super::case::Case;
 use crate::input::Log;
 use crate::pack::Pack;
+use crate::report::Report;
 use crate::scanner::Scanner;
 
 /// The name gives a job's id, unless a message in the log does.
 const LOG_NAME: &str = "slurm-12_3.out";
+/// The name of a case's `other` log.
+const OTHER_NAME: &str = "logs/train.txt";
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/conformance/context_cases");
 
@@ -26,8 +30,26 @@ static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/conformance/context_ca
 #[cfg_attr(not(test), expect(dead_code))]
 struct WrittenContext {
     log: String,
+    other: Option<String>,
     context: Vec<String>,
     action: Option<String>,
+}
+
+impl WrittenContext {
+    /// The name and the text of each log.
+    fn logs(&self) -> Vec<(&str, &str)> {
+        let mut logs = vec![(LOG_NAME, self.log.as_str())];
+        logs.extend(self.other.as_deref().map(|text| (OTHER_NAME, text)));
+        logs
+    }
+
+    fn scan(&self, scanner: &Scanner) -> Report {
+        let mut logs = Vec::new();
+        for (name, text) in self.logs() {
+            logs.push(Log::reader(name, text.as_bytes()));
+        }
+        scanner.scan(logs)
+    }
 }
 
 /// The cases, sorted by name, each with the report that this pack gives.
@@ -36,8 +58,8 @@ pub(super) fn all(pack: &Pack) -> Vec<Case> {
     let mut cases = Vec::new();
     for (name, case) in written() {
         let name = format!("context:{name}");
-        let report = scanner.scan([Log::reader(LOG_NAME, case.log.as_bytes())]);
-        cases.push(Case::sample(&name, LOG_NAME, &case.log, &report));
+        let report = case.scan(&scanner);
+        cases.push(Case::with_logs(&name, &case.logs(), &report));
     }
     cases
 }
@@ -58,7 +80,7 @@ mod tests {
         let scanner = Scanner::new(Pack::builtin());
         let mut wrong = Vec::new();
         for (name, case) in written() {
-            let report = scanner.scan([Log::reader(LOG_NAME, case.log.as_bytes())]);
+            let report = case.scan(&scanner);
             let context = &report.context;
             let mut pairs = context.iter().zip(&case.context);
             if context.len() != case.context.len()
@@ -83,7 +105,7 @@ mod tests {
         let scanner = Scanner::new(pack);
         let mut said = Vec::new();
         for case in written().values() {
-            let report = scanner.scan([Log::reader(LOG_NAME, case.log.as_bytes())]);
+            let report = case.scan(&scanner);
             said.extend(report.context);
             said.extend(report.findings.into_iter().map(|finding| finding.action));
         }
@@ -98,6 +120,22 @@ mod tests {
                 assert!(said.iter().any(is_said), "{template}");
             }
         }
+    }
+
+    #[test]
+    fn progress_is_read_only_from_the_second_of_two_logs_with_a_harmless_name() {
+        let scanner = Scanner::new(Pack::builtin());
+        let case = &written()["other-log-with-a-counter"];
+        let sentences = |names: &[&str]| {
+            let mut logs = vec![Log::reader(LOG_NAME, case.log.as_bytes())];
+            for &name in names {
+                logs.push(Log::reader(name, case.other.as_ref().unwrap().as_bytes()));
+            }
+            scanner.scan(logs).context.len()
+        };
+        assert_eq!(sentences(&["a"]), 1);
+        assert_eq!(sentences(&["a", "b"]), 0);
+        assert_eq!(sentences(&["a`b"]), 0);
     }
 
     #[test]

@@ -52,7 +52,9 @@ pub(crate) fn explain(observer: &Observer, regexes: &TraceRegexes, judgement: Ju
 
     let sites = &judgement.trace_sites;
     traces::add_where(observer, regexes, sites, &mut report);
-    context::add_context(observer, regexes, sites, &judgement.signatures, &mut report);
+    let signatures = &judgement.signatures;
+    let other_log = judgement.other_log.as_ref();
+    context::add_context(observer, regexes, sites, other_log, signatures, &mut report);
     report
 }
 

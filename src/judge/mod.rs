@@ -47,6 +47,8 @@ pub(crate) struct Judgement {
     pub(crate) first_suspect: Option<String>,
     /// Where to look for the stack trace that ended the job, best first.
     pub(crate) trace_sites: Vec<TraceSite>,
+    /// The end of the job's other log, which can show the progress that the lead's log lacks.
+    pub(crate) other_log: Option<TraceSite>,
 }
 
 /// Judges what was observed with this pack. The facts must be normalised.
@@ -56,6 +58,7 @@ pub(crate) fn judge(pack: &Pack, mut observations: Observations, facts: &Facts) 
     let fired = order::best_first(findings::fired_rules(hits, observations.signatures));
     let odd_rank = mpi_ranks::odd_rank(&fired, observations.ranks_with_files);
     let trace_sites = trace_sites::choose(pack, &fired, observations.tail, &logs, facts);
+    let other_log = trace_sites::other_log(&fired, observations.last_lines, &logs);
     #[cfg(feature = "cli")]
     let was_stopped = fired.first().is_some_and(|lead| {
         let hit = lead.first_hit();
@@ -122,5 +125,6 @@ pub(crate) fn judge(pack: &Pack, mut observations: Observations, facts: &Facts) 
         signatures,
         first_suspect,
         trace_sites,
+        other_log,
     }
 }

@@ -38,6 +38,7 @@ pub(super) fn decide(hits: &mut [JudgedHit], job: &Circumstances) {
     apply(as_setup, hits, job);
     restore_setup_with_consequences(hits, &before_setup);
     restore_errors_with_sequels(hits, job);
+    apply(after_a_failed_step, hits, job);
 
     if !hits.iter().any(is_good_ending) {
         for hit in hits.iter_mut().filter(|hit| hit.standing == Earlier) {
@@ -74,9 +75,13 @@ fn after_progress(hit: &JudgedHit, _: &[JudgedHit], job: &Circumstances) -> Opti
     }
 }
 
-/// If a log goes on long after its job was stopped, another run has appended to it. Nothing up to
-/// that stop is about the last run.
+/// A scheduler's reports show that another run has appended to a log, and so does much output after
+/// a stop. Nothing up to there is about the last run.
 fn before_a_later_run(hit: &JudgedHit, all: &[JudgedHit], job: &Circumstances) -> Option<Standing> {
+    let log = job.logs.get(&hit.position.file);
+    if log.is_some_and(|log| hit.position.line < log.last_run) {
+        return Some(Survived);
+    }
     let ends_old_run = |stop: &JudgedHit| stop.is(Stop) && stop.progress >= job.judging.new_run;
     let is_old = ends_old_run(hit)
         || all
@@ -148,18 +153,27 @@ fn as_a_hint(hit: &JudgedHit, all: &[JudgedHit], job: &Circumstances) -> Option<
     if !hit.is(Hint) {
         return None;
     }
-    let is_just_after = |first: &JudgedHit, second: &JudgedHit| {
-        second.follows(first) && first.gap_to(second) < job.judging.burst_gap
-    };
-    let mut counts = hit.progress < job.judging.some_progress || a_fact_shows_failure(all);
+    let is_at_the_end = hit.progress < job.judging.some_progress && !is_routine(hit, all, job);
+    let mut counts = is_at_the_end || a_fact_shows_failure(all);
     for other in all.iter().filter(|other| other.is_witness()) {
         let is_death = other.is(Death) || other.is(Crash);
-        if is_death && is_just_after(other, hit) {
+        if is_death && is_just_after(other, hit, job) {
             return Some(Survived);
         }
-        counts |= (is_death || other.is(Exit)) && is_just_after(hit, other);
+        counts |= (is_death || other.is(Exit)) && is_just_after(hit, other, job);
     }
     (!counts).then_some(Survived)
+}
+
+/// Whether the job went on after the same words before, and has gone on again.
+fn is_routine(hit: &JudgedHit, all: &[JudgedHit], job: &Circumstances) -> bool {
+    hit.progress > 0
+        && all.iter().any(|other| {
+            other.id == hit.id
+                && hit.follows(other)
+                && other.gap_to(hit) >= job.judging.some_progress
+                && other.letters().eq(hit.letters())
+        })
 }
 
 /// A shell goes on after a failed command. So any sign of life after it shows that it was survived.
@@ -227,10 +241,32 @@ fn did_lasting_damage(hit: &JudgedHit, all: &[JudgedHit], job: &Circumstances) -
         && in_a_good_ending(hit, all, job).is_none()
 }
 
+/// When a script goes on after its program has failed, its next commands often fail too.
+fn after_a_failed_step(
+    hit: &JudgedHit,
+    all: &[JudgedHit],
+    job: &Circumstances,
+) -> Option<Standing> {
+    if !hit.is(Setup) || is_specific(hit) {
+        return None;
+    }
+    let comes_second = all.iter().any(|step| {
+        step.standing == Final
+            && step.is_reason()
+            && is_just_after(step, hit, job)
+            && !hit.rule.explains.contains(&step.rule.id)
+    });
+    comes_second.then_some(Earlier)
+}
+
 /// Whether a hit says enough about the end of the job to lead the failures before it.
 fn is_good_ending(hit: &JudgedHit) -> bool {
     let says_why = hit.is_reason() || hit.is(Setup) || hit.signature.kind.is_none();
     hit.standing == Final && hit.is_witness() && says_why
+}
+
+fn is_just_after(first: &JudgedHit, second: &JudgedHit, job: &Circumstances) -> bool {
+    second.follows(first) && first.gap_to(second) < job.judging.burst_gap
 }
 
 fn is_specific(hit: &JudgedHit) -> bool {

@@ -6,7 +6,7 @@ use super::findings::FiredRule;
 use super::hit::Standing;
 use super::standing::ended_well;
 use crate::facts::Facts;
-use crate::observe::{Excerpt, LogSummary};
+use crate::observe::{Excerpt, LogSummary, PAIR_OF_LOGS};
 use crate::pack::Pack;
 use crate::pack::format::judging::MessageKind;
 
@@ -35,6 +35,25 @@ pub(crate) enum SiteKind {
     Other,
     /// It is the end of a log.
     Tail,
+}
+
+/// The end of the log that does not hold the leading message, if the job has a pair of logs.
+pub(super) fn other_log(
+    fired: &[FiredRule],
+    last_lines: BTreeMap<usize, Excerpt>,
+    logs: &BTreeMap<usize, LogSummary>,
+) -> Option<TraceSite> {
+    if logs.len() != PAIR_OF_LOGS {
+        return None;
+    }
+    let lead = fired.first()?.first_hit().position.file;
+    let (index, excerpt) = last_lines.into_iter().find(|&(index, _)| index != lead)?;
+    Some(TraceSite {
+        kind: SiteKind::Tail,
+        log: logs.get(&index)?.name.clone(),
+        excerpt,
+        further_lines: 0,
+    })
 }
 
 /// The sites, best first. A job that was stopped from outside has only that message.

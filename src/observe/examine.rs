@@ -18,7 +18,7 @@ use super::marks::Marks;
 use super::matcher::find_hits;
 use super::memory::Memory;
 use super::normalise::Lines;
-use super::observations::{LogSummary, Observations};
+use super::observations::{LogSummary, Observations, PAIR_OF_LOGS};
 use super::position::Position;
 use super::shortlist::ListedSuspect;
 use super::slot::Slots;
@@ -69,6 +69,7 @@ pub(super) fn examine(
     examination.use_baseline(&mut hits);
     examination.score_suspects(&hits, &clue_lines);
     examination.keep_tail();
+    examination.keep_last_lines();
     let stretch = examination.measure(&hits);
     examination.add_to_timeline(stretch);
 }
@@ -241,6 +242,7 @@ impl<'a> Examination<'a> {
         let mut stretch = Stretch {
             lines: lines_before + core.start as u64..lines_before + core.end as u64,
             is_last: self.block.is_last,
+            runs: self.marks.run_borders(lines_before),
             ..Stretch::default()
         };
         let judging = self.engine.pack.file.judging.as_ref();
@@ -251,6 +253,8 @@ impl<'a> Examination<'a> {
             stretch.ending = self.ending();
         }
 
+        // The hits of one signature come in order.
+        let mut latest = FxHashMap::default();
         for hit in hits {
             if !core.contains(&hit.first_line) {
                 continue;
@@ -268,23 +272,34 @@ impl<'a> Examination<'a> {
             {
                 self.keep(hit, progress, kept);
             }
+            if judging.is_some_and(|judging| judging.can_end_a_run(hit.signature.kind, progress)) {
+                latest.insert(hit.id, (hit, progress));
+            }
+        }
+        for (id, (hit, progress)) in latest {
+            let kept = stretch.hits.entry(id).or_default();
+            kept.insert_latest(self.with_evidence(hit, progress));
         }
         stretch
     }
 
     /// Adds a hit to `kept`, with its evidence, if it is among the earliest.
     fn keep(&mut self, hit: &Hit, progress: u32, kept: &mut KeptHits) {
-        if !kept.has_room_for(progress, self.position_of(hit)) {
-            return;
+        if kept.has_room_for(progress, self.position_of(hit)) {
+            kept.insert(self.with_evidence(hit, progress));
         }
+    }
+
+    /// A hit in the form in which it is kept.
+    fn with_evidence(&mut self, hit: &Hit, progress: u32) -> KeptHit {
         let (start, evidence) = self.evidence_of(hit);
-        kept.insert(KeptHit {
+        KeptHit {
             position: self.log.position(self.block, hit.first_line, start),
             last_line: self.block.lines_before + hit.last_line as u64,
             progress,
             evidence,
             excerpt: self.excerpt_of(hit),
-        });
+        }
     }
 
     /// A position that orders the hits of one signature. Its column may be too small.
@@ -321,6 +336,16 @@ impl<'a> Examination<'a> {
                 self.observations.tail = Some((self.log.index, excerpt));
                 return;
             }
+        }
+    }
+
+    /// Keeps the end of the log, unless the job is known to have more than a pair of logs.
+    fn keep_last_lines(&mut self) {
+        let kept = &mut self.observations.last_lines;
+        if self.block.is_last && kept.len() < PAIR_OF_LOGS {
+            let line = self.block.core.end - 1;
+            let excerpt = self.excerpts.around(line, self.block, &self.log.head);
+            kept.insert(self.log.index, excerpt);
         }
     }
 
@@ -387,6 +412,7 @@ impl<'a> Examination<'a> {
         let summary = LogSummary {
             name: self.log.name.clone(),
             progress: whole.progress,
+            last_run: whole.runs.last_run(),
             ending: whole.ending,
         };
         self.observations.logs.insert(self.log.index, summary);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::excerpt::Excerpt;
 use super::position::Position;
+use crate::pack::format::judging::{Judging, MessageKind};
 use crate::report::Evidence;
 
 /// How many hits are kept for each amount of progress.
@@ -23,16 +24,19 @@ pub(crate) struct KeptHit {
     pub(crate) excerpt: Option<Excerpt>,
 }
 
-/// The earliest hits of one signature, for each amount of progress.
-///
-/// The earliest hits alone would not do: a job can survive a message many times, and then die of it.
+/// The hits of one signature that the judge gets.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct KeptHits(BTreeMap<u32, Vec<KeptHit>>);
+pub(crate) struct KeptHits {
+    /// The earliest for each amount of progress. A job can survive a message, and later die of it.
+    earliest: BTreeMap<u32, Vec<KeptHit>>,
+    /// The latest that can have ended a run. The others can all be from earlier runs.
+    latest: Option<KeptHit>,
+}
 
 impl KeptHits {
     /// Whether a hit would be kept, so that its evidence is worth building.
     pub(super) fn has_room_for(&self, progress: u32, position: Position) -> bool {
-        let same_progress = self.0.get(&progress);
+        let same_progress = self.earliest.get(&progress);
         match same_progress.and_then(|hits| hits.get(HITS_PER_PROGRESS - 1)) {
             Some(latest) => position < latest.position,
             None => true,
@@ -41,30 +45,48 @@ impl KeptHits {
 
     /// Adds a hit if it is among the earliest with its progress.
     pub(crate) fn insert(&mut self, hit: KeptHit) {
-        let hits = self.0.entry(hit.progress).or_default();
+        let hits = self.earliest.entry(hit.progress).or_default();
         hits.push(hit);
         hits.sort_by_key(|hit| hit.position);
         hits.truncate(HITS_PER_PROGRESS);
     }
 
-    pub(super) fn merge(&mut self, other: Self) {
-        for hit in other.into_hits() {
-            self.insert(hit);
+    /// Adds a hit that can have ended a run, if it is the latest of those.
+    pub(super) fn insert_latest(&mut self, hit: KeptHit) {
+        if (self.latest.as_ref()).is_none_or(|latest| latest.position < hit.position) {
+            self.latest = Some(hit);
         }
     }
 
-    /// Notes that the log went on after all these hits. No hit's progress grows beyond `most`.
-    pub(super) fn add_progress(&mut self, more: u32, most: u32) {
+    pub(super) fn merge(&mut self, other: Self) {
+        for hit in other.earliest.into_values().flatten() {
+            self.insert(hit);
+        }
+        if let Some(hit) = other.latest {
+            self.insert_latest(hit);
+        }
+    }
+
+    /// Notes that the log went on after all these hits. They are all of this kind.
+    pub(super) fn add_progress(&mut self, more: u32, judging: &Judging, kind: Option<MessageKind>) {
+        let most = judging.most_progress(kind);
+        if let Some(latest) = &mut self.latest {
+            latest.progress = latest.progress.saturating_add(more).min(most);
+        }
+        self.latest
+            .take_if(|latest| !judging.can_end_a_run(kind, latest.progress));
+
         // In a long log, most hits have had all their progress for many blocks.
         if self
-            .0
+            .earliest
             .first_key_value()
             .is_none_or(|(&least, _)| least >= most)
         {
             return;
         }
-        let at_most = self.0.split_off(&most);
-        for mut hit in std::mem::replace(self, Self(at_most)).into_hits() {
+        let at_most = self.earliest.split_off(&most);
+        let below_most = std::mem::replace(&mut self.earliest, at_most);
+        for mut hit in below_most.into_values().flatten() {
             hit.progress = hit.progress.saturating_add(more).min(most);
             self.insert(hit);
         }
@@ -72,13 +94,16 @@ impl KeptHits {
 
     /// The index of each hit's log.
     pub(super) fn logs(&self) -> impl Iterator<Item = usize> {
-        self.0.values().flatten().map(|hit| hit.position.file)
+        let hits = self.earliest.values().flatten().chain(&self.latest);
+        hits.map(|hit| hit.position.file)
     }
 
     /// The hits, in the order of their positions.
     pub(crate) fn into_hits(self) -> Vec<KeptHit> {
-        let mut hits: Vec<KeptHit> = self.0.into_values().flatten().collect();
+        let mut hits: Vec<KeptHit> = self.earliest.into_values().flatten().collect();
+        hits.extend(self.latest);
         hits.sort_by_key(|hit| hit.position);
+        hits.dedup_by_key(|hit| hit.position);
         hits
     }
 }

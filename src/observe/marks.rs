@@ -2,6 +2,7 @@
 
 use super::hit::Hit;
 use super::normalise::Lines;
+use super::run_borders::RunBorders;
 use super::search::Regex;
 use crate::pack::Role;
 use crate::pack::format::judging::{Judging, LONGEST_ASIDE, MessageKind};
@@ -31,6 +32,9 @@ pub(super) struct Marks<'a> {
     added: Vec<bool>,
     /// Whether it only quotes a message. This is found out when it is first asked for.
     quoted: Vec<Option<bool>>,
+    /// The first line of each run that an aside starts, and the line after each that one ends.
+    run_starts: Vec<usize>,
+    run_ends: Vec<usize>,
 }
 
 impl<'a> Marks<'a> {
@@ -42,6 +46,8 @@ impl<'a> Marks<'a> {
             in_aside: vec![false; length],
             added: vec![false; length],
             quoted: vec![None; length],
+            run_starts: Vec::new(),
+            run_ends: Vec::new(),
         }
     }
 
@@ -86,6 +92,24 @@ impl<'a> Marks<'a> {
         if aside.quoted {
             self.quoted[first..=last].fill(Some(true));
         }
+        if aside.starts_run && last > first {
+            self.run_starts.push(first);
+        }
+        if aside.ends_run && last > first {
+            self.run_ends.push(last + 1);
+        }
+    }
+
+    /// The borders between runs in a block that has this many lines of its log before it.
+    pub(super) fn run_borders(&self, lines_before: u64) -> RunBorders {
+        let mut borders = RunBorders::default();
+        for &line in &self.run_starts {
+            borders.add_start(lines_before + line as u64);
+        }
+        for &line in &self.run_ends {
+            borders.add_end(lines_before + line as u64);
+        }
+        borders
     }
 
     /// Whether a hit counts. All hits and asides must have been added.

@@ -13,6 +13,9 @@ use super::signature_id::SignatureId;
 use crate::pack::SkippedRule;
 use crate::report::{EndingLine, Files};
 
+/// The number of logs of a job that has one for standard output and one for standard error.
+pub(crate) const PAIR_OF_LOGS: usize = 2;
+
 /// Everything that the judge knows about a job's logs.
 ///
 /// Its size does not grow with the length of a log. Each thread fills its own, and they can be
@@ -31,6 +34,8 @@ pub(crate) struct Observations {
     pub(crate) suspects: BTreeMap<Option<u32>, Shortlist>,
     /// The first log that may end with a stack trace: its index, and its last lines.
     pub(crate) tail: Option<(usize, Excerpt)>,
+    /// The last lines of a few logs, by their indexes. A job of two logs has both here.
+    pub(crate) last_lines: BTreeMap<usize, Excerpt>,
     /// The MPI ranks that have a file of their own.
     pub(crate) ranks_with_files: RoaringBitmap,
     /// What the logs print, if they are those of a good run.
@@ -50,6 +55,7 @@ impl Observations {
             self.signatures.entry(id).or_default().merge(hits);
         }
         self.logs.extend(other.logs);
+        self.last_lines.extend(other.last_lines);
         let tails = self.tail.take().into_iter().chain(other.tail);
         self.tail = tails.min_by_key(|&(log, _)| log);
         for (rank, shortlist) in other.suspects {
@@ -91,6 +97,8 @@ pub(crate) struct LogSummary {
     pub(crate) name: String,
     /// The sum of its lines' weights, up to the most that the judge tells apart.
     pub(crate) progress: u32,
+    /// The first line of its last run, counted as in a `Position`.
+    pub(crate) last_run: u64,
     /// Its last few lines that say something. They may be dropped if no report can show them.
     pub(crate) ending: Vec<EndingLine>,
 }

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::kept::KeptHits;
 use super::position::Position;
+use super::run_borders::RunBorders;
 use super::signature_id::SignatureId;
 use crate::pack::Pack;
 use crate::report::EndingLine;
@@ -25,6 +26,7 @@ pub(super) struct Stretch {
     pub(super) progress: u32,
     pub(super) hits: BTreeMap<SignatureId, KeptHits>,
     pub(super) ending: Vec<EndingLine>,
+    pub(super) runs: RunBorders,
 }
 
 impl Stretch {
@@ -33,7 +35,7 @@ impl Stretch {
         if let Some(judging) = &pack.file.judging {
             for (id, hits) in &mut self.hits {
                 let (_, signature) = id.look_up(pack);
-                hits.add_progress(later.progress, judging.most_progress(signature.kind));
+                hits.add_progress(later.progress, judging, signature.kind);
             }
             let sum = self.progress.saturating_add(later.progress);
             self.progress = sum.min(judging.new_run);
@@ -44,6 +46,7 @@ impl Stretch {
         self.ending.extend(later.ending);
         let surplus = self.ending.len().saturating_sub(ENDING_LINES);
         self.ending.drain(..surplus);
+        self.runs.merge(later.runs);
         self.lines.end = later.lines.end;
         self.is_last = later.is_last;
     }

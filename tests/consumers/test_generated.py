@@ -172,6 +172,8 @@ BETWEEN_FAILURES = [
     "Sender: LSF System <lsf@n1>\n" + PROGRESS + "Your job looked like:\n",
     "# LSBATCH: User input\n",
     "-" * 60 + "\n",
+    "Subject: Job 7: <run> Done\nThe output (if any) follows:\n",
+    "Subject: Job 8: <run> Done\nThe output (if any) is above this job summary.\n",
     "Resource usage summary:\n" + PROGRESS * 9 + "The output (if any) follows:\n",
 ]
 
@@ -201,6 +203,7 @@ def test_the_clients_judge_as_rust_does(pack_name, rules, conformance, tmp_path)
         # A line that many corners have is drawn more often.
         failures = [line for text in texts for line in text.split("\n") if line]
         others = ["one", "two", "three", "six", "ten", "note", "frame", "summary", "script", "end"]
+        others += ["report\nabove", "report\nbelow"]
     else:
         failures, others = texts, BETWEEN_FAILURES
     dice = random.Random(SEED)

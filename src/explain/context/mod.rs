@@ -24,6 +24,7 @@ mod values;
 
 use self::remark::Remark;
 use self::signs::LeadLines;
+use self::values::{KnownValue, KnownValues};
 use super::traces::TraceRegexes;
 use crate::judge::{SiteKind, TraceSite};
 use crate::observe::{ExcerptLine, Observer, SignatureId};
@@ -43,6 +44,7 @@ pub(crate) fn add_context(
     observer: &Observer,
     regexes: &TraceRegexes,
     sites: &[TraceSite],
+    other_log: Option<&TraceSite>,
     signatures: &[Vec<SignatureId>],
     report: &mut Report,
 ) {
@@ -60,6 +62,7 @@ pub(crate) fn add_context(
     let lines = lead_lines.above();
     let is_stop = site.kind == SiteKind::Stop || rules.also_stops.contains(&report.findings[0].id);
     let progress = progress::remark(rules, regexes, lines);
+    let has_progress_remark = progress.is_some();
     let mut remarks = Vec::new();
     if site.kind == SiteKind::Stop {
         remarks.extend(earlier_error(pack, signatures, report));
@@ -72,12 +75,68 @@ pub(crate) fn add_context(
         let is_for_stops = |remark: &Remark| rules.stop_only.iter().any(|name| name == remark.name);
         remarks.extend(progress.filter(|remark| !is_for_stops(remark)));
     }
-    let sentences = readings::apply(rules, regexes, &lead_lines, is_stop, &mut remarks, report);
+    let mut values = readings::known_at_first(rules, regexes, is_stop, report);
     let needs_time = report.retry == Retry::MoreTime;
+    let mut elsewhere = Vec::new();
+    // After an error, a script can go on. The other log's end is then about a later command.
+    if is_stop
+        && !has_progress_remark
+        && let Some(end) = other_log
+        && let Some(file) = file_name(&end.log)
+    {
+        let lines = lines_around(observer, end);
+        for sentence in progress_at_end(rules, regexes, &lines, values.clone(), needs_time) {
+            let remark = Remark::new("other_log").text("file", file);
+            elsewhere.extend(remark.text("sentence", sentence).sentence(rules, false));
+            values.set("other_log", KnownValue::Text(file.to_owned()));
+        }
+    }
+
+    readings::add_lead_lines(report, &mut values);
+    readings::look_for_signs(rules, regexes, &lead_lines, &remarks, &mut values);
+    let said = readings::apply(rules.readings.iter(), &mut remarks, &mut values);
+    if let Some(action) = said.action {
+        report.findings[0].action = action;
+    }
     for remark in remarks {
         report.context.extend(remark.sentence(rules, needs_time));
     }
-    report.context.extend(sentences);
+    report.context.extend(said.sentences);
+    let has_value = |name: &String| values.get(name).is_some();
+    if !rules.progress_readings.iter().any(has_value) {
+        report.context.extend(elsewhere);
+    }
+}
+
+/// The sentences about progress for the last lines of a log.
+fn progress_at_end(
+    rules: &ContextRules,
+    regexes: &TraceRegexes,
+    lines: &LeadLines,
+    mut values: KnownValues,
+    needs_time: bool,
+) -> Vec<String> {
+    let last_line = lines.lines[lines.lead].number;
+    values.set("line", KnownValue::Number(last_line as f64));
+    let mut remarks = Vec::from_iter(progress::remark(rules, regexes, lines.above()));
+    readings::look_for_signs(rules, regexes, lines, &remarks, &mut values);
+    let about_progress =
+        (rules.readings.iter()).filter(|reading| rules.progress_readings.contains(&reading.name));
+    let said = readings::apply(about_progress, &mut remarks, &mut values);
+
+    let mut sentences = Vec::new();
+    for remark in remarks {
+        sentences.extend(remark.sentence(rules, needs_time));
+    }
+    sentences.extend(said.sentences);
+    sentences
+}
+
+/// A log's name without its folder, unless it could end a code span or control a terminal.
+fn file_name(log: &str) -> Option<&str> {
+    let file = log.rsplit(['/', '\\']).next()?;
+    let is_unsafe = |character: char| character == '`' || character.is_control();
+    (!file.contains(is_unsafe)).then_some(file)
 }
 
 fn lines_around(observer: &Observer, site: &TraceSite) -> LeadLines {

@@ -25,6 +25,7 @@ pub(super) enum KnownValue {
 }
 
 /// What is known so far.
+#[derive(Clone)]
 pub(super) struct KnownValues<'a> {
     rules: &'a ContextRules,
     regexes: &'a TraceRegexes,

@@ -42,6 +42,8 @@ pub(crate) struct ContextRules {
     pub(crate) more_time: BTreeMap<String, String>,
     /// The entries that count as a `stop` here, because their process was ended from outside.
     pub(crate) also_stops: Vec<String>,
+    /// The names of the readings about progress. They are also applied to the job's other log.
+    pub(crate) progress_readings: Vec<String>,
     /// The bytes in each unit of size, by its name in lower case.
     pub(crate) sizes: BTreeMap<String, u64>,
     /// What to look for, in order.

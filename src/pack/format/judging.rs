@@ -93,6 +93,14 @@ impl Judging {
             Some(_) => self.real_progress.min(self.new_run),
         }
     }
+
+    /// Whether a message of this kind counts as a failure after so much progress.
+    pub(crate) fn can_end_a_run(&self, kind: Option<MessageKind>, progress: u32) -> bool {
+        match kind {
+            None | Some(MessageKind::Harmless) => false,
+            Some(known) => !known.is_survivable() || progress < self.most_progress(kind),
+        }
+    }
 }
 
 /// A group of lines that is not the job's own output, such as a scheduler's summary.
@@ -113,6 +121,12 @@ pub(crate) struct Aside {
     /// Whether the scheduler added it, so that it is left out of the log's ending.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) added: bool,
+    /// Whether a new run of the job starts with its first line.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) starts_run: bool,
+    /// Whether a run of the job ends with its last line.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) ends_run: bool,
 }
 
 /// Failures of one step, and what a later step then reports. Each list has the ids of rules.
