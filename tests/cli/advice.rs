@@ -48,7 +48,7 @@ fn the_advice_says_what_is_wrong_with_a_path() {
     );
     assert_advice(
         &format!("{FRAME}open(name)\n{missing}"),
-        "pwd; ls -ld out/a.txt",
+        "`ls -ld out/a.txt` in the folder of `a.py`",
     );
     assert_advice("[E::main_mem] fail to open file `~/a.fq'.", "$HOME");
 }
