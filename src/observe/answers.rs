@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::message_regex::ShapeMatches;
+use super::automaton::ShapeMatches;
 use super::places::Labels;
 use super::prefixes::PrefixLengths;
 use super::question::Question;

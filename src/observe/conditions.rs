@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::automaton::ShapeMatches;
 use super::block::Block;
 use super::caches::Caches;
 use super::hit::{CompiledSignature, Hit, window};
 use super::line_ranges::LineRanges;
 use super::line_search::{Spot, end_of_match, shape_matches};
-use super::message_regex::{MessageRegex, ShapeMatches};
+use super::message_regex::MessageRegex;
 use super::normalise::Lines;
 use super::phrase::{may_hold, with_words_of};
 use super::surroundings::surroundings;

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::automaton::{Automaton, ShapeMatches};
 use super::caches::Caches;
-use super::message_regex::{MessageRegex, ShapeMatches};
+use super::message_regex::MessageRegex;
 use super::normalise::Lines;
 
 /// A place in a block's normalised text. A column beyond the line stands for the line's end.
@@ -56,7 +57,39 @@ pub(super) fn end_of_match(
     lines: &mut Lines,
     caches: &mut Caches,
 ) -> Option<usize> {
-    regex.run_after(byte_before, caches, |mut run| {
+    let end = run_through(&regex.unbounded, &text, byte_before, lines, caches)?;
+    if bounds_hold(regex, text.start, end, lines) {
+        Some(end)
+    } else {
+        run_through(regex.exact(), &text, byte_before, lines, caches)
+    }
+}
+
+/// Whether a regex's bounds hold from `start` to the offset `end`, counted from that line's start.
+fn bounds_hold(regex: &MessageRegex, mut start: Spot, mut end: usize, lines: &mut Lines) -> bool {
+    while start.column < end {
+        let line = lines.get(start.line).as_bytes();
+        if !regex
+            .bounds
+            .hold_in(&line[start.column..end.min(line.len())])
+        {
+            return false;
+        }
+        end = end.saturating_sub(line.len() + 1);
+        start = Spot::start_of(start.line + 1);
+    }
+    true
+}
+
+/// Finds the same end as [`end_of_match`], for one automaton.
+fn run_through(
+    automaton: &Automaton,
+    text: &Range<Spot>,
+    byte_before: Option<u8>,
+    lines: &mut Lines,
+    caches: &mut Caches,
+) -> Option<usize> {
+    automaton.run_after(byte_before, caches, |mut run| {
         let mut end = None;
         let mut done = text.start.column;
         for line in text.start.line..=text.end.line {

@@ -1,5 +1,6 @@
 //! Runs one signature on the lines around its candidates.
 
+use super::automaton::ShapeMatches;
 use super::block::Block;
 use super::caches::Caches;
 use super::conditions::{keep_near_words, meeting_conditions};
@@ -7,7 +8,6 @@ use super::hit::{CompiledSignature, Hit, window};
 use super::lazy::Broken;
 use super::line_ranges::LineRanges;
 use super::line_search::{Spot, end_of_match, shape_matches};
-use super::message_regex::ShapeMatches;
 use super::normalise::Lines;
 use super::phrase::{has_holes, with_words_of};
 use super::slot::Slots;

@@ -1,101 +1,67 @@
-//! A regex of a signature, compiled to find the matches that start in one given line.
+//! A regex of a signature, with all that is compiled from it.
 //!
-//! A lazy automaton says whether there is a match, and where it ends. That is enough to count a
-//! hit. Only the few hits that are reported need the slower engine, which finds the start and the
-//! groups. Both engines run one compiled form of the regex, and both take linear time.
+//! It is run without its large bounds, which is far cheaper. The exact regex is compiled only when
+//! a match may have gone beyond one of them.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
-use regex_automata::hybrid::dfa::DFA;
-use regex_automata::nfa::thompson::backtrack::BoundedBacktracker;
-use regex_automata::nfa::thompson::pikevm::PikeVM;
-use regex_automata::util::captures::Captures;
-use regex_automata::{Anchored, Input};
-use regex_syntax::hir::{Capture, Dot, Hir, Repetition};
-
+use super::automaton::{Automaton, MatchGroups, ShapeMatches};
+use super::bounds::DroppedBounds;
 use super::caches::Caches;
 use super::first_words::FirstWords;
-use super::nfa::{self, Haystack};
-use super::question::{Question, new_number};
-use super::run::{Run, Varies};
-use super::search::unwrapped;
+use super::nfa::{self, Haystack, LARGEST_REGEX};
+use super::question::Question;
 
-/// One automaton forgets its states when they have this many bytes.
-const LARGEST_CACHE: usize = 1 << 20;
-/// Only a Unicode word boundary can make an engine refuse a compiled regex.
-const ONLY_ASCII: &str = "the automaton has already accepted the regex";
-
-/// The matches that start in the lines of one shape.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum ShapeMatches {
-    None,
-    /// Each line has matches that end at these offsets in it, and no others.
-    EndingAt(Rc<[usize]>),
-    /// They depend on the line's digits, or on the lines below.
-    Varying,
-}
-
-/// One compiled regex.
+/// One regex of a signature.
 pub(super) struct MessageRegex {
-    /// No other regex has this number.
-    number: u32,
+    pattern: String,
     pub(super) first_words: FirstWords,
-    automaton: DFA,
-    /// The digits besides 0 that the regex tells apart from the digit before them.
-    distinct_digits: Vec<u8>,
-    /// The index of an added group, which holds the match without the text that was skipped.
-    whole_group: usize,
     pub(super) can_be_empty: bool,
+    pub(super) unbounded: Automaton,
+    pub(super) bounds: DroppedBounds,
+    exact: OnceLock<Box<Automaton>>,
+    /// The sum of the sizes of these automata and of other regexes'.
+    total_bytes: Arc<AtomicUsize>,
 }
 
 impl MessageRegex {
-    pub(super) fn new(pattern: &str) -> Result<Self, String> {
+    /// Compiles a pattern. The size of all that is compiled, now or later, is added to `total_bytes`.
+    pub(super) fn new(pattern: &str, total_bytes: Arc<AtomicUsize>) -> Result<Self, String> {
         let regex = nfa::parse_one(pattern, Haystack::Lines)?;
         let first_words = FirstWords::of(&regex);
-        let whole_group = regex.properties().explicit_captures_len() + 1;
         let can_be_empty = regex.properties().minimum_len() == Some(0);
-        let compiled = nfa::compile(&[starting_in_first_line(regex, whole_group)])?;
-
-        let classes = compiled.byte_classes();
-        let distinct_digits = (b'1'..=b'9')
-            .filter(|&digit| classes.get(digit) != classes.get(digit - 1))
-            .collect();
-        let config = DFA::config()
-            .cache_capacity(LARGEST_CACHE)
-            .skip_cache_capacity_check(true);
-        let automaton = DFA::builder().configure(config).build_from_nfa(compiled);
+        let mut bounds = DroppedBounds::default();
+        let unbounded = Automaton::new(bounds.take_from(regex), Some(LARGEST_REGEX))?;
+        total_bytes.fetch_add(unbounded.memory_usage(), Ordering::Relaxed);
         Ok(Self {
-            number: new_number(),
+            pattern: pattern.to_owned(),
             first_words,
-            automaton: automaton.map_err(|error| nfa::describe(&error))?,
-            distinct_digits,
-            whole_group,
             can_be_empty,
+            unbounded,
+            bounds,
+            exact: OnceLock::new(),
+            total_bytes,
+        })
+    }
+
+    /// The regex with all its bounds.
+    pub(super) fn exact(&self) -> &Automaton {
+        self.exact.get_or_init(|| {
+            // It needs no limit, as it is only a little larger than the one that kept within it.
+            let exact = nfa::parse_one(&self.pattern, Haystack::Lines)
+                .and_then(|regex| Automaton::new(regex, None))
+                .expect("the regex compiled without its bounds");
+            self.total_bytes
+                .fetch_add(exact.memory_usage(), Ordering::Relaxed);
+            Box::new(exact)
         })
     }
 
     /// Asks for the [`ShapeMatches`] of a line.
     pub(super) fn question(&self) -> Question {
-        Question(Some(self.number))
-    }
-
-    /// About how many bytes it holds.
-    pub(super) fn memory_usage(&self) -> usize {
-        size_of::<Self>() + self.automaton.get_nfa().memory_usage()
-    }
-
-    /// Lends `work` a run of the automaton that starts after this byte, or at a text's start.
-    pub(super) fn run_after<T>(
-        &self,
-        byte_before: Option<u8>,
-        caches: &mut Caches,
-        work: impl FnOnce(Run) -> T,
-    ) -> T {
-        caches.lend(self.number, &self.automaton, |cache| {
-            work(Run::new(&self.automaton, cache, byte_before))
-        })
+        Question(Some(self.unbounded.number))
     }
 
     /// The matches that start in a normalised line, if all lines of its shape have the same.
@@ -103,90 +69,34 @@ impl MessageRegex {
         if self.can_be_empty {
             return ShapeMatches::Varying;
         }
-        let mut ends = Vec::new();
-        loop {
-            let from = ends.last().copied().unwrap_or(0);
-            let (before, rest) = line.as_bytes().split_at(from);
-            match self.run_after(before.last().copied(), caches, |run| {
-                run.read_shape(rest, &self.distinct_digits)
-            }) {
-                Ok(Some(end)) => ends.push(from + end),
-                Ok(None) if ends.is_empty() => return ShapeMatches::None,
-                Ok(None) => return ShapeMatches::EndingAt(ends.into()),
-                Err(Varies) => return ShapeMatches::Varying,
-            }
+        let matches = self.unbounded.shape_matches(line, caches);
+        if let ShapeMatches::EndingAt(ends) = &matches
+            && let Some(&last_end) = ends.last()
+            && !self.bounds.hold_in(&line.as_bytes()[..last_end])
+        {
+            return self.exact().shape_matches(line, caches);
         }
+        matches
     }
 
     /// The first match that starts in the first line of `range`, and ends in `range`.
     pub(super) fn groups<'t>(&self, text: &'t str, range: Range<usize>) -> MatchGroups<'t> {
-        let input = Input::new(text).range(range).anchored(Anchored::Yes);
-        let compiled = self.automaton.get_nfa();
-        let mut captures = Captures::all(compiled.group_info().clone());
-        let quick = BoundedBacktracker::new_from_nfa(compiled.clone()).expect(ONLY_ASCII);
-        // The quicker engine refuses a text that is too long for its memory.
-        if quick
-            .try_search(&mut quick.create_cache(), &input, &mut captures)
-            .is_err()
-        {
-            let slow = PikeVM::new_from_nfa(compiled.clone()).expect(ONLY_ASCII);
-            slow.search(&mut slow.create_cache(), &input, &mut captures);
+        let groups = self.unbounded.groups(text, range.clone());
+        let matched = &text[groups.range().unwrap_or_default()];
+        if self.bounds.hold_in(matched.as_bytes()) {
+            groups
+        } else {
+            self.exact().groups(text, range)
         }
-        MatchGroups {
-            text,
-            captures,
-            whole_group: self.whole_group,
-        }
-    }
-}
-
-/// A regex that skips any part of the first line, and then matches as `regex` does.
-fn starting_in_first_line(regex: Hir, whole_group: usize) -> Hir {
-    let skip = Hir::repetition(Repetition {
-        min: 0,
-        max: None,
-        greedy: false,
-        sub: Box::new(Hir::dot(Dot::AnyByteExceptLF)),
-    });
-    let whole = Hir::capture(Capture {
-        index: whole_group as u32,
-        name: None,
-        sub: Box::new(regex),
-    });
-    Hir::concat(vec![skip, whole])
-}
-
-/// Where a match and its groups are in a text.
-pub(super) struct MatchGroups<'t> {
-    text: &'t str,
-    captures: Captures,
-    whole_group: usize,
-}
-
-impl MatchGroups<'_> {
-    /// The whole match, if there is one.
-    pub(super) fn range(&self) -> Option<Range<usize>> {
-        Some(self.captures.get_group(self.whole_group)?.range())
-    }
-
-    /// The text of each group that took part, on one line. `names` are the groups' names, in order.
-    pub(super) fn texts(&self, names: &[String]) -> BTreeMap<String, String> {
-        let mut texts = BTreeMap::new();
-        for (name, index) in names.iter().zip(1..self.whole_group) {
-            if let Some(group) = self.captures.get_group(index) {
-                texts.insert(name.clone(), unwrapped(&self.text[group.range()]));
-            }
-        }
-        texts
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{Caches, MessageRegex, ShapeMatches};
+    use super::{Arc, Caches, MessageRegex, ShapeMatches};
 
     fn in_shape(regex: &str, line: &str) -> ShapeMatches {
-        let regex = MessageRegex::new(regex).unwrap();
+        let regex = MessageRegex::new(regex, Arc::default()).unwrap();
         regex.shape_matches(line, &mut Caches::new(usize::MAX))
     }
 
@@ -219,7 +129,7 @@ mod tests {
 
     #[test]
     fn the_groups_are_found_in_a_text_of_any_length() {
-        let regex = MessageRegex::new(r"(a|ab)(c.{1,1000})?$").unwrap();
+        let regex = MessageRegex::new(r"(a|ab)(c.{1,1000})?$", Arc::default()).unwrap();
         let names = ["first".to_owned(), "second".to_owned()];
         for skipped in [1, 10_000] {
             let text = "x".repeat(skipped) + "abcd\nab";

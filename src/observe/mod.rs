@@ -6,7 +6,7 @@
 //! | Files | Do |
 //! |---|---|
 //! | `engine`, `slot`, `lazy`, `nfa` | Compile the pack's regexes when they are first needed |
-//! | `line_search`, `message_regex`, `first_words`, `run` | Find the matches of a signature's regex that start in one line |
+//! | `line_search`, `message_regex`, `bounds`, `first_words`, `automaton`, `run` | Find the matches of a signature's regex that start in one line |
 //! | `search`, `relax` | Run the pack's other regexes |
 //! | `budget`, `caches` | Bound the memory of the signatures' regexes |
 //! | `workers` | Shares the logs among threads |
@@ -28,9 +28,11 @@
 //! | `observations`, `position`, `signature_id` | Hold the result |
 
 mod answers;
+mod automaton;
 mod baseline;
 mod block;
 mod block_reader;
+mod bounds;
 mod budget;
 mod caches;
 mod candidates;

@@ -7,7 +7,7 @@ use regex_automata::util::syntax;
 use regex_syntax::hir::Hir;
 
 /// The largest compiled size of one regex, in bytes.
-const LARGEST_REGEX: usize = 8 << 20;
+pub(super) const LARGEST_REGEX: usize = 8 << 20;
 
 /// What a regex will be run on.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,9 +30,14 @@ pub(super) fn parse_one(pattern: &str, haystack: Haystack) -> Result<Hir, String
 
 /// Compiles parsed patterns to one NFA, which matches where any of them does.
 pub(super) fn compile(patterns: &[Hir]) -> Result<NFA, String> {
+    compile_within(patterns, Some(LARGEST_REGEX))
+}
+
+/// Does the same with another limit on the size, or with none.
+pub(super) fn compile_within(patterns: &[Hir], most_bytes: Option<usize>) -> Result<NFA, String> {
     let config = thompson::Config::new()
         .utf8(false)
-        .nfa_size_limit(Some(LARGEST_REGEX));
+        .nfa_size_limit(most_bytes);
     thompson::Compiler::new()
         .configure(config)
         .build_many_from_hir(patterns)

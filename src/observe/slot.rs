@@ -21,7 +21,7 @@ pub(super) struct Slots {
     /// Each compiled regex, by its text. Many signatures have the same `with` or `unless`.
     regexes: Mutex<FxHashMap<String, Arc<MessageRegex>>>,
     /// The sum of those regexes' sizes.
-    bytes: AtomicUsize,
+    bytes: Arc<AtomicUsize>,
 }
 
 /// What has been compiled for one signature.
@@ -36,7 +36,7 @@ impl Slots {
             for_logs: Vec::new(),
             for_facts: Vec::new(),
             regexes: Mutex::default(),
-            bytes: AtomicUsize::new(0),
+            bytes: Arc::default(),
         };
         for (rule_index, rule) in pack.file.rules.iter().enumerate() {
             for index in 0..rule.signatures.len() + rule.facts.len() {
@@ -99,9 +99,7 @@ impl Slots {
         if let Some(known) = lock(&self.regexes).get(&pattern.regex) {
             return Ok(Arc::clone(known));
         }
-        let regex = Arc::new(MessageRegex::new(&pattern.regex)?);
-        self.bytes
-            .fetch_add(regex.memory_usage(), Ordering::Relaxed);
+        let regex = Arc::new(MessageRegex::new(&pattern.regex, Arc::clone(&self.bytes))?);
         lock(&self.regexes).insert(pattern.regex.clone(), Arc::clone(&regex));
         Ok(regex)
     }
