@@ -9,7 +9,7 @@ use regex_syntax::hir::{Capture, Class, Hir, HirKind, Repetition};
 /// A smaller bound costs few states, and is kept.
 const SMALLEST_DROPPED: u32 = 16;
 /// The same for a class that has the space. Most lines would go beyond a smaller bound.
-const SMALLEST_DROPPED_WITH_SPACE: u32 = 100;
+const SMALLEST_DROPPED_WITH_SPACE: u32 = 32;
 /// The dropped bounds add up to no more than this, so that the regex with them is not much larger.
 const LARGEST_SUM: u32 = 8000;
 
@@ -142,7 +142,7 @@ mod tests {
     #[test]
     fn only_large_bounds_within_one_line_are_dropped() {
         take(r"(a.{2,200}?)?|[0-9]{1,20}", r"(a.{2,}?)?|[0-9]+");
-        for kept in [r".{1,60}", r"[0-9]{1,6}", r"\s{1,200}", r"(?:.{1,200}a){2}"] {
+        for kept in [r".{1,30}", r"[0-9]{1,6}", r"\s{1,200}", r"(?:.{1,200}a){2}"] {
             take(kept, kept);
         }
         take(r".{1,5000}a.{1,5000}", r".+a.{1,5000}");

@@ -12,8 +12,8 @@ use crate::observe::Observer;
 use crate::pack::testing::{pack, rule};
 use crate::seeded;
 
-/// Pieces that name a digit, cross a line, look around, or match nothing.
-const PIECES: [&str; 16] = [
+/// Pieces that name a digit, cross a line, look around, match nothing, or have a large bound.
+const PIECES: [&str; 20] = [
     "a",
     "ab",
     "ab",
@@ -30,9 +30,14 @@ const PIECES: [&str; 16] = [
     ".{1,3}",
     ".*?",
     r"(?:^|\t)",
+    ".{1,40}",
+    ".{0,32}?",
+    "[ab]{1,16}",
+    "[a1]{2,17}?",
 ];
-const LINES: [&str; 11] = [
-    "long", "long", "", "a", "ab 1", "ab 2", "ab 0", "> ab", "b ab1 ab", "b ab7 ab", "1",
+const LINES: [&str; 13] = [
+    "long", "long", "word 1", "b word", "", "a", "ab 1", "ab 2", "ab 0", "> ab", "b ab1 ab",
+    "b ab7 ab", "1",
 ];
 
 fn regex() -> impl Strategy<Value = String> {
@@ -65,7 +70,8 @@ fn both_find_the_same_hits_of_any_regex_and_condition() {
             // Among long lines, the surroundings of a hit begin and end inside a line.
             let log = lines
                 .join("\n")
-                .replace("long", &"b ab1 aab ".repeat(repeats));
+                .replace("long", &"b ab1 aab ".repeat(repeats))
+                .replace("word", &"a".repeat(repeats - 10));
             let expected = PlainMatcher::new(&pack).hits(log.as_bytes());
             prop_assert_eq!(fast_hits(&Observer::new(pack), log.as_bytes()), expected);
             Ok(())
