@@ -6,6 +6,8 @@
 
 use regex_syntax::hir::{Capture, Class, Hir, HirKind, Repetition};
 
+use super::byte_set::ByteSet;
+
 /// A smaller bound costs few states, and is kept.
 const SMALLEST_DROPPED: u32 = 16;
 /// The same for a class that has the space. Most lines would go beyond a smaller bound.
@@ -23,8 +25,7 @@ pub(super) struct DroppedBounds {
 /// Says that a repetition takes at most this many bytes of a class.
 struct Bound {
     most: usize,
-    /// Bit `n` says whether the class has the byte `n`. Normalised text has only ASCII.
-    class: u128,
+    class: ByteSet,
 }
 
 impl DroppedBounds {
@@ -81,7 +82,7 @@ impl Bound {
     fn holds_in(&self, mut text: &[u8]) -> bool {
         // Searching backwards for a byte outside the class lets most of the text be skipped.
         while let Some(window) = text.get(..=self.most) {
-            match window.iter().rposition(|&byte| !has(self.class, byte)) {
+            match window.iter().rposition(|&byte| !self.class.has(byte)) {
                 Some(outside) => text = &text[outside + 1..],
                 None => return false,
             }
@@ -90,41 +91,20 @@ impl Bound {
     }
 }
 
-fn smallest_dropped(class: u128) -> u32 {
-    if has(class, b' ') {
+fn smallest_dropped(class: ByteSet) -> u32 {
+    if class.has(b' ') {
         SMALLEST_DROPPED_WITH_SPACE
     } else {
         SMALLEST_DROPPED
     }
 }
 
-fn has(class: u128, byte: u8) -> bool {
-    class >> (byte % 128) & 1 == 1
-}
-
 /// The bytes of a regex that is a class without the line feed.
-///
-/// One digit stands for all, so that a bound holds alike in all lines of one shape.
-fn class_in_one_line(regex: &Hir) -> Option<u128> {
-    let HirKind::Class(Class::Bytes(ranges)) = regex.kind() else {
+fn class_in_one_line(regex: &Hir) -> Option<ByteSet> {
+    let HirKind::Class(Class::Bytes(class)) = regex.kind() else {
         return None;
     };
-    let mut class = 0;
-    for range in ranges.iter() {
-        class |= bytes_between(range.start(), range.end());
-    }
-    let digits = bytes_between(b'0', b'9');
-    if class & digits != 0 {
-        class |= digits;
-    }
-    (!has(class, b'\n')).then_some(class)
-}
-
-/// The bits of the ASCII bytes from `first` to `last`.
-fn bytes_between(first: u8, last: u8) -> u128 {
-    let from_first = u128::MAX.unbounded_shl(first.into());
-    let after_last = u128::MAX.unbounded_shl(u32::from(last) + 1);
-    from_first & !after_last
+    Some(ByteSet::of_class(class)).filter(|class| !class.has(b'\n'))
 }
 
 #[cfg(test)]

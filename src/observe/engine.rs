@@ -15,6 +15,7 @@ use super::matcher;
 use super::nfa::Haystack;
 use super::phrase::PhraseIndex;
 use super::places::Place;
+use super::prefixes::last_bytes_of_prefixes;
 use super::search::Regex;
 use super::slot::Slots;
 use super::suspects::{self, ClueRegexes};
@@ -104,11 +105,12 @@ impl Engine {
             longest_reach = longest_reach.max(TRACE_REACH);
         }
         let index = PhraseIndex::new(&phrases_by_target);
+        let prefix_ends = last_bytes_of_prefixes(&pack.file.prefixes);
         let slots = Mutex::new(Arc::new(Slots::new(&pack)));
         Self {
             pack,
             budget: Budget::USUAL,
-            prefilter: TunedPrefilter::new(index.phrases),
+            prefilter: TunedPrefilter::new(index.phrases, prefix_ends),
             unfiltered: index.unfiltered,
             target_count: translations_target as usize + 1,
             context: (longest_reach + suspects::NEARBY).max(suspects::ENDING) + 1,

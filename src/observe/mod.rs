@@ -15,7 +15,7 @@
 //! | `shapes`, `memory`, `question`, `answers` | Remember what holds for all lines that differ only in their digits |
 //! | `candidates`, `prefilter`, `phrase`, `windows`, `tuning` | Find the few lines that may match |
 //! | `translate` | Puts the messages that are in another language back into English |
-//! | `normalise`, `prefixes` | Normalise those lines |
+//! | `normalise`, `prefixes`, `byte_set` | Normalise those lines |
 //! | `matcher`, `conditions`, `surroundings`, `hit`, `line_ranges` | Run the signatures on them |
 //! | `marks` | Finds the lines that are quoted, set aside or part of a hit, and weighs the rest |
 //! | `timeline`, `kept` | Measure how much progress followed each hit, and keep a few hits |
@@ -34,6 +34,7 @@ mod block;
 mod block_reader;
 mod bounds;
 mod budget;
+mod byte_set;
 mod caches;
 mod candidates;
 mod comparison;

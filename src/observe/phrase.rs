@@ -10,6 +10,7 @@ use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use super::block::Block;
+use super::byte_set::ByteSet;
 use super::line_ranges::LineRanges;
 use super::shapes::fold_digit;
 use crate::pack::format::model::{Pattern, SHORTEST_KEYWORD};
@@ -141,9 +142,10 @@ impl Phrase {
         keyword: &Range<usize>,
         before: &[u8],
         after: &[u8],
+        prefix_ends: ByteSet,
     ) -> Option<Wrapping> {
         let below = self.word_below(keyword.end, after)?;
-        let above = self.words_above(keyword.start, before);
+        let above = self.words_above(keyword.start, before, prefix_ends)?;
         Some(Wrapping {
             above: above.start as u32..above.end as u32,
             below: below.start as u32..below.end as u32,
@@ -175,21 +177,29 @@ impl Phrase {
 
     /// Compares `raw`, the start of a line, with the phrase up to the word at the offset `end`.
     ///
-    /// If they differ, returns the words after which the phrase may have been wrapped.
-    fn words_above(&self, end: usize, mut raw: &[u8]) -> Range<usize> {
+    /// If they differ, returns the words after which the phrase may have been wrapped. Returns
+    /// `None` if it cannot have been, because none of its words stands first after the prefixes.
+    fn words_above(
+        &self,
+        end: usize,
+        mut raw: &[u8],
+        prefix_ends: ByteSet,
+    ) -> Option<Range<usize>> {
         let mut start = end;
+        let mut may_be_wrapped = false;
         for word in self.text[..end].rsplit(|&byte| byte == b' ').skip(1) {
             start -= word.len() + 1;
             raw = raw.trim_ascii_end();
             if word.is_empty() || may_end_with_blank(raw) {
                 break;
             }
+            may_be_wrapped |= raw.last().is_none_or(|&last| prefix_ends.has(last));
             match without_ending(raw, word) {
                 Some(rest) => raw = rest,
-                None => return start..end - 1,
+                None => return may_be_wrapped.then_some(start..end - 1),
             }
         }
-        0..0
+        Some(0..0)
     }
 
     /// The bytes with which the line above may end.
@@ -221,6 +231,13 @@ impl Phrase {
 pub(super) fn first_byte_of_next_word(raw: &[u8]) -> Option<u8> {
     let first = raw.trim_ascii_start().first().copied();
     first.filter(|&byte| !may_start_blank(byte))
+}
+
+/// The last byte before any blanks, unless normalising might change it or a prefix can end there.
+pub(super) fn last_byte_of_previous_word(raw: &[u8], prefix_ends: ByteSet) -> Option<u8> {
+    let raw = raw.trim_ascii_end();
+    let last = raw.last().copied();
+    last.filter(|&byte| !may_end_with_blank(raw) && !prefix_ends.has(byte))
 }
 
 /// The same as `strip_suffix`. Most tries fail at the last byte, so that is compared first.

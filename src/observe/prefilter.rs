@@ -13,7 +13,8 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::block::Block;
-use super::phrase::{PhraseList, Wrapping, first_byte_of_next_word};
+use super::byte_set::ByteSet;
+use super::phrase::{PhraseList, Wrapping, first_byte_of_next_word, last_byte_of_previous_word};
 use super::windows::{Frequencies, HASH_BITS, IGNORED_BITS, WINDOW, hash, rarest_run, window_at};
 
 /// The length of the bit set, in words of 64 bits.
@@ -27,17 +28,22 @@ const HEAD_LENGTH: usize = 8;
 pub(super) struct Prefilter {
     /// A bit for the hash of each chosen window.
     windows: Box<[u64; SET_WORDS]>,
-    /// The keywords that each chosen window belongs to.
-    owners: FxHashMap<u32, Vec<WindowOwner>>,
+    /// For each chosen window, where its keywords are in `owners`.
+    owners_by_window: FxHashMap<u32, Range<u32>>,
+    /// They are sorted by their windows.
+    owners: Vec<WindowOwner>,
+    /// They are sorted by their keywords.
+    users: Vec<KeywordUser>,
     phrases: Arc<PhraseList>,
-    /// For each chosen keyword, the phrases that are sought by it.
-    users: Vec<Vec<KeywordUser>>,
+    /// The bytes with which a prefix can end.
+    prefix_ends: ByteSet,
 }
 
 /// A keyword that a window belongs to.
 struct WindowOwner {
-    /// The index of the keyword in `users`.
-    keyword: u32,
+    window: u32,
+    /// Where the phrases that are sought by the keyword are in `users`.
+    users: Range<u32>,
     /// The offset of the window in the keyword.
     offset: u32,
     length: u32,
@@ -47,11 +53,15 @@ struct WindowOwner {
 
 /// A phrase that is sought by a keyword.
 struct KeywordUser {
+    /// The number of the keyword.
+    keyword: u32,
     /// The index of the phrase.
     phrase: u32,
     /// The offset of the keyword in the phrase.
     start: u32,
-    /// The first byte of the phrase's next word, if it has one.
+    /// The last byte of the phrase's previous word, if it has one.
+    previous_byte: Option<u8>,
+    /// The first byte of its next word.
     next_byte: Option<u8>,
 }
 
@@ -68,59 +78,54 @@ impl Prefilter {
     /// Builds a prefilter from the windows that were seen least.
     ///
     /// Any choice of windows gives the same findings. Rare ones give them sooner.
-    pub(super) fn new(phrases: Arc<PhraseList>, seen: &Frequencies) -> Self {
-        let mut prefilter = Self {
-            windows: Box::new([0; SET_WORDS]),
-            owners: FxHashMap::default(),
-            users: Vec::new(),
-            phrases: Arc::clone(&phrases),
-        };
-        let mut index_by_keyword =
+    pub(super) fn new(phrases: Arc<PhraseList>, prefix_ends: ByteSet, seen: &Frequencies) -> Self {
+        let mut keywords = Vec::new();
+        let mut number_by_keyword =
             FxHashMap::with_capacity_and_hasher(phrases.len(), FxBuildHasher);
+        let mut users = Vec::with_capacity(phrases.len());
         for (index, phrase) in (0..).zip(phrases.iter()) {
             let chosen = rarest_run(phrase, seen);
-            let keyword = &phrase.text[chosen.keyword.clone()];
-            let offset = chosen.run.start - chosen.keyword.start;
-            let keyword_index = index_by_keyword
-                .entry(keyword)
-                .or_insert_with(|| prefilter.add_keyword(keyword, offset));
-            prefilter.users[*keyword_index].push(KeywordUser {
+            let Range { start, end } = chosen.keyword;
+            let keyword = &phrase.text[start..end];
+            let number = number_by_keyword.entry(keyword).or_insert_with(|| {
+                keywords.push((keyword, chosen.run.start - start));
+                keywords.len() as u32 - 1
+            });
+            users.push(KeywordUser {
+                keyword: *number,
                 phrase: index,
-                start: chosen.keyword.start as u32,
-                next_byte: phrase.text.get(chosen.keyword.end + 1).copied(),
+                start: start as u32,
+                previous_byte: start.checked_sub(2).map(|offset| phrase.text[offset]),
+                next_byte: phrase.text.get(end + 1).copied(),
             });
         }
-        prefilter
-    }
+        users.sort_unstable_by_key(|user| user.keyword);
 
-    /// Adds a keyword with its two windows from `offset` on, and returns its index.
-    fn add_keyword(&mut self, keyword: &[u8], offset: usize) -> usize {
-        let run = &keyword[offset..];
-        self.add_window(window_at(run, 0), offset, keyword);
-
-        // After a keyword of four bytes, the second window can end in any byte.
-        let last_bytes = match run.get(WINDOW) {
-            Some(&last) => last..=last,
-            None => 0..=u8::MAX >> IGNORED_BITS,
-        };
-        for last in last_bytes {
-            let second = window_at(&[run[1], run[2], run[3], last], 0);
-            self.add_window(second, offset + 1, keyword);
+        let mut owners = Vec::new();
+        for ((keyword, offset), users) in keywords
+            .into_iter()
+            .zip(groups(&users, |user| user.keyword))
+        {
+            add_windows(keyword, offset, users, &mut owners);
         }
-        self.users.push(Vec::new());
-        self.users.len() - 1
-    }
+        owners.sort_unstable_by_key(|owner| owner.window);
 
-    /// Gives a window to the keyword that is being added.
-    fn add_window(&mut self, window: u32, offset: usize, keyword: &[u8]) {
-        let bit = hash(window);
-        self.windows[bit / 64] |= 1 << (bit % 64);
-        self.owners.entry(window).or_default().push(WindowOwner {
-            keyword: self.users.len() as u32,
-            offset: offset as u32,
-            length: keyword.len() as u32,
-            head: head_of(keyword),
-        });
+        let mut windows = Box::new([0; SET_WORDS]);
+        let mut owners_by_window = FxHashMap::with_capacity_and_hasher(owners.len(), FxBuildHasher);
+        for group in groups(&owners, |owner| owner.window) {
+            let window = owners[group.start as usize].window;
+            let bit = hash(window);
+            windows[bit / 64] |= 1 << (bit % 64);
+            owners_by_window.insert(window, group);
+        }
+        Self {
+            windows,
+            owners_by_window,
+            owners,
+            users,
+            phrases: Arc::clone(&phrases),
+            prefix_ends,
+        }
     }
 
     /// Returns the sightings from the line `first` on, in the order of their lines, and how many
@@ -172,9 +177,10 @@ impl Prefilter {
     #[inline(never)]
     fn inspect(&self, at: usize, search: &mut BlockSearch) {
         let bytes = search.block.bytes();
-        let Some(owners) = self.owners.get(&window_at(bytes, at)) else {
+        let Some(owners) = self.owners_by_window.get(&window_at(bytes, at)) else {
             return;
         };
+        let owners = &self.owners[owners.start as usize..owners.end as usize];
         search.comparisons += owners.len();
         for owner in owners {
             let Some(start) = at.checked_sub(owner.offset as usize) else {
@@ -187,7 +193,7 @@ impl Prefilter {
                 && line.start <= start
                 && start + length <= line.end
             {
-                self.confirm(owner.keyword as usize, start..start + length, &line, search);
+                self.confirm(&owner.users, start..start + length, &line, search);
             }
         }
     }
@@ -195,7 +201,7 @@ impl Prefilter {
     /// Adds a sighting of each phrase whose keyword a line has at `found`, with the words after it.
     fn confirm(
         &self,
-        keyword: usize,
+        users: &Range<u32>,
         found: Range<usize>,
         line: &Range<usize>,
         search: &mut BlockSearch,
@@ -204,8 +210,9 @@ impl Prefilter {
         let before = &bytes[line.start..found.start];
         let after = &bytes[found.end..line.end];
         let next_byte = first_byte_of_next_word(after);
-        for user in &self.users[keyword] {
-            if next_byte.is_some() && user.next_byte.is_some() && user.next_byte != next_byte {
+        let previous_byte = last_byte_of_previous_word(before, self.prefix_ends);
+        for user in &self.users[users.start as usize..users.end as usize] {
+            if differ(next_byte, user.next_byte) || differ(previous_byte, user.previous_byte) {
                 continue;
             }
             search.comparisons += 1;
@@ -214,11 +221,53 @@ impl Prefilter {
             if found.len() > HEAD_LENGTH && bytes[found.clone()] != phrase.text[keyword.clone()] {
                 return;
             }
-            if let Some(wrapping) = phrase.compare(&keyword, before, after) {
+            if let Some(wrapping) = phrase.compare(&keyword, before, after, self.prefix_ends) {
                 search.add(user.phrase as usize, wrapping);
             }
         }
     }
+}
+
+/// Adds the two windows of a keyword from `offset` on.
+fn add_windows(keyword: &[u8], offset: usize, users: Range<u32>, owners: &mut Vec<WindowOwner>) {
+    let head = head_of(keyword);
+    let mut add = |window, offset: usize| {
+        owners.push(WindowOwner {
+            window,
+            users: users.clone(),
+            offset: offset as u32,
+            length: keyword.len() as u32,
+            head,
+        });
+    };
+    let run = &keyword[offset..];
+    add(window_at(run, 0), offset);
+
+    // After a keyword of four bytes, the second window can end in any byte.
+    let last_bytes = match run.get(WINDOW) {
+        Some(&last) => last..=last,
+        None => 0..=u8::MAX >> IGNORED_BITS,
+    };
+    for last in last_bytes {
+        add(window_at(&[run[1], run[2], run[3], last], 0), offset + 1);
+    }
+}
+
+/// Where each group of items with one key is in a sorted list.
+fn groups<T>(items: &[T], key: fn(&T) -> u32) -> impl Iterator<Item = Range<u32>> {
+    let mut end = 0;
+    items
+        .chunk_by(move |a, b| key(a) == key(b))
+        .map(move |group| {
+            let start = end;
+            end += group.len() as u32;
+            start..end
+        })
+}
+
+/// Whether both bytes are known, and are not the same.
+fn differ(a: Option<u8>, b: Option<u8>) -> bool {
+    a.is_some() && b.is_some() && a != b
 }
 
 /// The state of the search through one block.

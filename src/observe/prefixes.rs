@@ -1,5 +1,9 @@
 //! Finds and marks the prefixes of a line, such as a mail quote or a rank label.
 
+use regex_syntax::hir::{Class, Hir, HirKind};
+
+use super::byte_set::ByteSet;
+use super::nfa::{self, Haystack};
 use super::search::Regex;
 
 /// The most prefixes that are marked on one line.
@@ -34,5 +38,70 @@ impl PrefixLengths {
             line = rest.trim_ascii_start();
         }
         out.push_str(line);
+    }
+}
+
+/// The bytes with which a prefix can end, not counting its spaces.
+///
+/// A wrapped message goes on only at the start of a line, or after one of these bytes.
+pub(super) fn last_bytes_of_prefixes(prefixes: &[String]) -> ByteSet {
+    // A prefix that does not parse is reported when the prefixes are compiled.
+    let Ok(parsed) = nfa::parse(prefixes, Haystack::OneLine) else {
+        return ByteSet::ALL;
+    };
+    let mut last_bytes = ByteSet::default();
+    for prefix in &parsed {
+        add_last_bytes(prefix, &mut last_bytes);
+    }
+    last_bytes
+}
+
+/// Adds each byte that can be a match's last before its spaces.
+///
+/// Returns whether a match can be blank. The regex before this one then gives the last byte.
+fn add_last_bytes(regex: &Hir, set: &mut ByteSet) -> bool {
+    match regex.kind() {
+        HirKind::Empty | HirKind::Look(_) => true,
+        HirKind::Literal(literal) => match literal.0.trim_ascii_end().last() {
+            Some(&last) => {
+                set.add(ByteSet::between(last, last));
+                false
+            }
+            None => true,
+        },
+        HirKind::Class(class) => {
+            let bytes = match class {
+                Class::Bytes(class) => Some(class.clone()),
+                Class::Unicode(class) => class.to_byte_class(),
+            };
+            let bytes = bytes.as_ref().map_or(ByteSet::ALL, ByteSet::of_class);
+            set.add(bytes);
+            bytes.has(b' ')
+        }
+        HirKind::Repetition(repetition) => {
+            add_last_bytes(&repetition.sub, set) || repetition.min == 0
+        }
+        HirKind::Capture(group) => add_last_bytes(&group.sub, set),
+        HirKind::Concat(parts) => parts.iter().rev().all(|part| add_last_bytes(part, set)),
+        HirKind::Alternation(choices) => {
+            let mut can_be_blank = false;
+            for choice in choices {
+                can_be_blank |= add_last_bytes(choice, set);
+            }
+            can_be_blank
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::last_bytes_of_prefixes;
+
+    #[test]
+    fn a_prefix_ends_with_its_last_part_that_need_not_be_blank() {
+        let prefixes = [">+ ?", r"a[b ](?:cd|e)?(?: |$)", r"\[7"].map(str::to_owned);
+        let set = last_bytes_of_prefixes(&prefixes);
+        let bytes: Vec<u8> = (b'!'..=b'~').filter(|&byte| set.has(byte)).collect();
+        assert_eq!(bytes, b"0123456789>abde");
     }
 }

@@ -6,6 +6,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use super::byte_set::ByteSet;
 use super::lock::lock;
 use super::phrase::PhraseList;
 use super::prefilter::Prefilter;
@@ -21,6 +22,8 @@ const PIECES_PER_SAMPLE: usize = 4;
 /// A prefilter that rebuilds itself when it makes too many comparisons.
 pub(super) struct TunedPrefilter {
     pub(super) phrases: Arc<PhraseList>,
+    /// The bytes with which a prefix can end.
+    prefix_ends: ByteSet,
     state: Mutex<TuningState>,
 }
 
@@ -35,9 +38,10 @@ struct TuningState {
 }
 
 impl TunedPrefilter {
-    pub(super) fn new(phrases: PhraseList) -> Self {
+    pub(super) fn new(phrases: PhraseList, prefix_ends: ByteSet) -> Self {
         Self {
             phrases: Arc::new(phrases),
+            prefix_ends,
             state: Mutex::default(),
         }
     }
@@ -45,7 +49,13 @@ impl TunedPrefilter {
     /// The prefilter with which to search the next block.
     pub(super) fn current(&self) -> Arc<Prefilter> {
         let TuningState { current, seen, .. } = &mut *lock(&self.state);
-        let build = || Arc::new(Prefilter::new(Arc::clone(&self.phrases), seen));
+        let build = || {
+            Arc::new(Prefilter::new(
+                Arc::clone(&self.phrases),
+                self.prefix_ends,
+                seen,
+            ))
+        };
         Arc::clone(current.get_or_insert_with(build))
     }
 
