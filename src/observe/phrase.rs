@@ -280,15 +280,24 @@ pub(super) fn with_words_of(
 
 /// Whether raw text has all the keywords of one of the pattern's phrases.
 pub(super) fn may_hold(raw: &[u8], pattern: &Pattern) -> bool {
-    let phrases = &pattern.phrases;
-    phrases.is_empty() || phrases.iter().any(|phrase| has_all_keywords(raw, phrase))
-}
-
-fn has_all_keywords(raw: &[u8], phrase: &str) -> bool {
-    for word in phrase.split(' ') {
-        if word.len() >= SHORTEST_KEYWORD && memmem::find(raw, word.as_bytes()).is_none() {
-            return false;
+    // The phrases of one pattern share most of their words, and one search for a word is enough.
+    let mut absent: Vec<&str> = Vec::new();
+    for phrase in &pattern.phrases {
+        if absent.iter().any(|word| phrase.contains(word)) {
+            continue;
+        }
+        match absent_keyword(raw, phrase) {
+            Some(word) => absent.push(word),
+            None => return true,
         }
     }
-    true
+    pattern.phrases.is_empty()
+}
+
+/// The first keyword of a phrase that raw text does not have.
+fn absent_keyword<'a>(raw: &[u8], phrase: &'a str) -> Option<&'a str> {
+    let mut keywords = phrase
+        .split(' ')
+        .filter(|word| word.len() >= SHORTEST_KEYWORD);
+    keywords.find(|word| memmem::find(raw, word.as_bytes()).is_none())
 }
