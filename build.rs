@@ -32,7 +32,8 @@ fn main() -> std::io::Result<()> {
     Ok(())
 }
 
-/// Writes the two files of `Pack::builtin`. They hold the pack as it is in memory.
+/// Writes the two files of `Pack::builtin`. They hold the pack as it is in memory, in MessagePack,
+/// which loads faster than JSON.
 ///
 /// A broken entry is only a warning here. Otherwise `faultbook check`, which explains what is wrong
 /// with the entry, could not be built.
@@ -58,6 +59,8 @@ fn write_builtin_pack() -> std::io::Result<()> {
     let prose = pack::format::prose::Prose::take_from(&mut pack);
     let folder = std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
     let folder = Path::new(&folder);
-    std::fs::write(folder.join("rules.json"), serde_json::to_vec(&pack)?)?;
-    std::fs::write(folder.join("prose.json"), serde_json::to_vec(&prose)?)
+    let rules = rmp_serde::to_vec_named(&pack).map_err(std::io::Error::other)?;
+    let prose = rmp_serde::to_vec_named(&prose).map_err(std::io::Error::other)?;
+    std::fs::write(folder.join("rules.msgpack"), rules)?;
+    std::fs::write(folder.join("prose.msgpack"), prose)
 }

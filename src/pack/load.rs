@@ -35,8 +35,8 @@ impl Pack {
     #[cfg(feature = "builtin")]
     pub fn builtin() -> Self {
         let mut pack = Self::builtin_for_scanning();
-        let json = include_str!(concat!(env!("OUT_DIR"), "/prose.json"));
-        let prose: Prose = serde_json::from_str(json).expect("build.rs wrote valid texts");
+        let bytes = include_bytes!(concat!(env!("OUT_DIR"), "/prose.msgpack"));
+        let prose: Prose = rmp_serde::from_slice(bytes).expect("build.rs wrote valid texts");
         prose.put_into(&mut pack.file);
         pack
     }
@@ -44,8 +44,8 @@ impl Pack {
     /// The built-in pack without its long texts. It loads in half the time.
     #[cfg(feature = "builtin")]
     pub(crate) fn builtin_for_scanning() -> Self {
-        let json = include_str!(concat!(env!("OUT_DIR"), "/rules.json"));
-        Self::from_file(serde_json::from_str(json).expect("build.rs wrote a valid pack"))
+        let bytes = include_bytes!(concat!(env!("OUT_DIR"), "/rules.msgpack"));
+        Self::from_file(rmp_serde::from_slice(bytes).expect("build.rs wrote a valid pack"))
     }
 
     /// Reads a pack from a file.
