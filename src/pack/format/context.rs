@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use super::pattern::Pattern;
 
@@ -105,16 +105,4 @@ pub(crate) struct SignReading {
     /// The names of the remarks that it makes needless.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) replaces: Vec<String>,
-}
-
-/// Reads a pack's `context`, unless it has another version. That version may have any shape.
-pub(super) fn read_if_known<'de, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<Option<ContextRules>, D::Error> {
-    let value = serde_json::Value::deserialize(deserializer)?;
-    if value["version"] != CONTEXT_VERSION {
-        return Ok(None);
-    }
-    let rules = ContextRules::deserialize(value).map_err(serde::de::Error::custom)?;
-    Ok(Some(rules))
 }

@@ -2,7 +2,7 @@
 //!
 //! `docs/judging.md` specifies how they are used.
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use super::pattern::{Pattern, is_default};
 
@@ -153,16 +153,4 @@ pub(crate) struct LineWeight {
     pub(crate) regex: String,
     #[serde(default)]
     pub(crate) weight: u32,
-}
-
-/// Reads a pack's `judging`, unless it has another version. That version may have any shape.
-pub(super) fn read_if_known<'de, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<Option<Judging>, D::Error> {
-    let value = serde_json::Value::deserialize(deserializer)?;
-    if value["version"] != JUDGING_VERSION {
-        return Ok(None);
-    }
-    let judging = Judging::deserialize(value).map_err(serde::de::Error::custom)?;
-    Ok(Some(judging))
 }

@@ -16,3 +16,4 @@ pub(crate) mod text;
 pub(crate) mod traces;
 pub(crate) mod translations;
 pub(crate) mod units;
+mod versioned;

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::context::{self, ContextRules};
-use super::judging::{self, Judging, MessageKind};
+use super::context::{CONTEXT_VERSION, ContextRules};
+use super::judging::{JUDGING_VERSION, Judging, MessageKind};
 pub(crate) use super::pattern::Pattern;
 use super::pattern::is_default;
-use super::traces::{self, Traces};
+use super::traces::{TRACES_VERSION, Traces};
 use super::translations::Translations;
 use super::units::Unit;
+use super::versioned::read_if_known;
 
 /// The format that this version writes. It reads every minor version of the same major one.
 pub(crate) const SCHEMA_VERSION: &str = "1.1";
@@ -49,19 +50,19 @@ pub(crate) struct PackFile<R = Rule> {
     pub(crate) suspects: SuspectRules,
     #[serde(
         default,
-        deserialize_with = "judging::read_if_known",
+        deserialize_with = "read_if_known::<JUDGING_VERSION, _, _>",
         skip_serializing_if = "Option::is_none"
     )]
     pub(crate) judging: Option<Judging>,
     #[serde(
         default,
-        deserialize_with = "traces::read_if_known",
+        deserialize_with = "read_if_known::<TRACES_VERSION, _, _>",
         skip_serializing_if = "Option::is_none"
     )]
     pub(crate) traces: Option<Traces>,
     #[serde(
         default,
-        deserialize_with = "context::read_if_known",
+        deserialize_with = "read_if_known::<CONTEXT_VERSION, _, _>",
         skip_serializing_if = "Option::is_none"
     )]
     pub(crate) context: Option<ContextRules>,

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use super::pattern::{Pattern, is_default};
 
@@ -149,16 +149,4 @@ pub(crate) struct TraceLanguage {
     pub(crate) functions: Vec<String>,
     /// The functions that only report an error or pass a call on.
     pub(crate) helpers: Vec<String>,
-}
-
-/// Reads a pack's `traces`, unless it has another version. That version may have any shape.
-pub(super) fn read_if_known<'de, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<Option<Traces>, D::Error> {
-    let value = serde_json::Value::deserialize(deserializer)?;
-    if value["version"] != TRACES_VERSION {
-        return Ok(None);
-    }
-    let traces = Traces::deserialize(value).map_err(serde::de::Error::custom)?;
-    Ok(Some(traces))
 }
