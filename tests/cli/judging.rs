@@ -31,6 +31,19 @@ fn a_survived_error_is_a_note_and_the_ending_is_shown() {
 }
 
 #[test]
+fn rows_of_named_results_are_progress_and_a_list_of_versions_is_not() {
+    let sandbox = Sandbox::new();
+    for (row, verdict) in [
+        ("fold a: mse=0.25, r2=0.91\n", "no-match"),
+        ("- numpy=1.26.4 scipy=1.11.4\n", "cause-found"),
+    ] {
+        sandbox.write("job.out", format!("{NO_GPU_MEMORY}{}", row.repeat(10)));
+        let report = sandbox.run("scan --json job.out").json();
+        assert_eq!(report["verdict"], verdict, "{row}");
+    }
+}
+
+#[test]
 fn facts_outrank_the_position_of_an_error() {
     let sandbox = Sandbox::new();
     sandbox.write("job.err", NO_GPU_MEMORY);
