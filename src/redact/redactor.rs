@@ -37,6 +37,12 @@ struct LearntName {
 impl Redactor {
     /// Learns the secrets, people, user names and hosts that a text reveals.
     pub(crate) fn learn(&mut self, text: &str) {
+        self.learn_secrets_and_people(text);
+        self.learn_hosts(text);
+    }
+
+    /// Learns from a text that is mostly advice, whose words such as `bf16` only look like hosts.
+    pub(super) fn learn_secrets_and_people(&mut self, text: &str) {
         for secret in names_in(text, &SECRETS) {
             for memorable in first_groups(&MEMORABLE, secret) {
                 self.secrets.insert(memorable.as_str().to_owned());
@@ -48,6 +54,9 @@ impl Redactor {
         for name in names_in(text, &USER_CONTEXTS) {
             self.learn_user(name);
         }
+    }
+
+    fn learn_hosts(&mut self, text: &str) {
         for name in names_in(text, &HOST_CONTEXTS) {
             self.learn_host(name);
         }

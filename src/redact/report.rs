@@ -29,13 +29,18 @@ pub(crate) fn redact_report(report: &mut Report, pack: &Pack, own_name: Option<&
     for text in texts {
         *text = redactor.mask(text);
     }
+    // An action is the pack's text, but it can quote any part of a log.
+    for finding in &mut report.findings {
+        finding.action = redactor.mask(&finding.action);
+    }
 }
 
-/// Learns the hosts and users that the scanner has already picked out of the logs.
+/// Learns the hosts and users that the scanner has already picked out of the logs for a finding.
 fn learn_from_finding(redactor: &mut Redactor, finding: &Finding, pack: &Pack) {
     for host in &finding.hosts {
         redactor.learn_host(host);
     }
+    redactor.learn_secrets_and_people(&finding.action);
     let rule = pack.rule(&finding.id);
     for evidence in &finding.evidence {
         for (name, value) in &evidence.captures {
@@ -53,16 +58,6 @@ fn texts_from_logs(report: &mut Report) -> Vec<&mut String> {
     let mut texts = Vec::new();
     for finding in &mut report.findings {
         texts.extend(&mut finding.hosts);
-        // An action can name the user's own file or host.
-        if report.stacks.is_some()
-            || report.slurm.is_some()
-            || finding.evidence[0]
-                .captures
-                .values()
-                .any(|value| finding.action.contains(value))
-        {
-            texts.push(&mut finding.action);
-        }
         for evidence in &mut finding.evidence {
             texts.push(&mut evidence.file);
             texts.push(&mut evidence.text);

@@ -203,3 +203,25 @@ proptest! {
         prop_assert!(!masked.contains("someone"), "{}", masked);
     }
 }
+
+/// Every action is masked, so an example in one must not look like a user's own path or name.
+#[test]
+fn masking_leaves_the_built_in_actions_as_they_are() {
+    let mut changed = Vec::new();
+    for rule in crate::pack::Pack::builtin().file.rules {
+        let own_actions = rule
+            .signatures
+            .iter()
+            .flat_map(|signature| &signature.action);
+        for action in own_actions.chain([&rule.action]) {
+            let mut redactor = Redactor::default();
+            redactor.learn_secrets_and_people(action);
+            let masked = redactor.mask(action);
+            // An action with a hole is only a template.
+            if !action.contains('{') && masked != *action {
+                changed.push(format!("{}: {masked}", rule.id));
+            }
+        }
+    }
+    assert!(changed.is_empty(), "{}", changed.join("\n"));
+}

@@ -21,16 +21,18 @@ pub(super) const NOT_HOSTS: &str = "\
     fp gcc gfx ib int iso iter job level lib line mlx mpich nvme openmpi pid port ppc proc py \
     python rank real run sha shard sm step task test thread uint utf win";
 
-/// The starts of the paths that are much the same on every machine.
-pub(super) const SYSTEM_ROOTS: [&str; 12] = [
+/// The starts of the paths that are much the same on every machine, or are only examples.
+pub(super) const SYSTEM_ROOTS: [&str; 14] = [
     "/bin/",
     "/dev/",
     "/etc/",
     "/lib/",
     "/lib64/",
+    "/path/to/",
     "/proc/",
     "/sbin/",
     "/sys/",
+    "/tmp/ray/",
     "/usr/bin/",
     "/usr/include/",
     "/usr/lib",

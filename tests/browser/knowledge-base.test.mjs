@@ -7,7 +7,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { it } from "node:test";
 
-import { ROOT, build, faultbook, overBoth, search, visit } from "./harness.mjs";
+import { ROOT, build, faultbook, findings, overBoth, search, visit } from "./harness.mjs";
 
 const site = await build(join(ROOT, "kb"));
 const { cases } = JSON.parse(readFileSync(join(site.folder, "conformance.json")));
@@ -168,4 +168,19 @@ overBoth(site, (open) => {
       await page.click("#clear");
     }
   });
+});
+
+it("masks a folder that the action takes from the trace", async (test) => {
+  const page = await visit(test, site.bases.file, "diagnose.html");
+  const trace = [
+    "Traceback (most recent call last):",
+    '  File "/home/jdoe/model/fit.py", line 5, in <module>',
+    "    from .tables import load",
+    "ImportError: attempted relative import with no known parent package",
+  ];
+  await page.fill("textarea", trace.join("\n"));
+  await findings(page);
+  const reply = await page.textContent("#reply pre");
+  assert.match(reply, /cd \/home\/user/);
+  assert.doesNotMatch(reply, /jdoe/);
 });

@@ -39,6 +39,30 @@ fn no_form_of_the_answer_names_a_user_a_folder_or_a_host() {
 }
 
 #[test]
+fn an_action_that_names_a_folder_from_the_trace_is_masked() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "python.log",
+        "Traceback (most recent call last):\n\
+         \x20 File \"/home/someone/model/fit.py\", line 5, in <module>\n\
+         \x20   from .tables import load\n\
+         ImportError: attempted relative import with no known parent package\n",
+    );
+    let report = sandbox.run("scan --json python.log").json();
+    assert!(
+        report["findings"][0]["action"]
+            .to_string()
+            .contains("someone")
+    );
+    for format in ["text", "markdown", "json"] {
+        sandbox
+            .run(&format!("scan --redact --format {format} python.log"))
+            .exits(0)
+            .never_says("someone");
+    }
+}
+
+#[test]
 fn the_frame_and_the_command_are_shown_and_masked() {
     let sandbox = Sandbox::new();
     sandbox.write(

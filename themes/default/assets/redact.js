@@ -41,7 +41,23 @@ class Redactor {
    * @param {string} text
    */
   learn(text) {
-    const { secrets, memorable, people, users, hosts, word } = this.rules;
+    this.learnSecretsAndPeople(text);
+    const { hosts, word } = this.rules;
+    for (const context of hosts) {
+      for (const { value } of Redactor.found(context, text)) this.learnHost(value);
+    }
+    for (const { start, value } of Redactor.found(word, text)) {
+      const isInPath = text[start - 1] === "/";
+      if (!isInPath && this.isHostShaped(value)) this.learnHost(value);
+    }
+  }
+
+  /**
+   * Learns from a text that is mostly advice, whose words such as `bf16` only look like hosts.
+   * @param {string} text
+   */
+  learnSecretsAndPeople(text) {
+    const { secrets, memorable, people, users } = this.rules;
     /** @param {string[]} contexts */
     const namesIn = (contexts) => contexts.flatMap((context) => Redactor.found(context, text));
     for (const secret of namesIn(secrets)) {
@@ -52,11 +68,6 @@ class Redactor {
       for (const part of capitalised) this.learnUser(part);
     }
     for (const { value } of namesIn(users)) this.learnUser(value);
-    for (const { value } of namesIn(hosts)) this.learnHost(value);
-    for (const { start, value } of Redactor.found(word, text)) {
-      const isInPath = text[start - 1] === "/";
-      if (!isInPath && this.isHostShaped(value)) this.learnHost(value);
-    }
   }
 
   /**

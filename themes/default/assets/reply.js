@@ -26,11 +26,13 @@ const Reply = (() => {
    * @param {RedactionRules} rules
    * @returns {Mask}
    */
-  function maskFor({ findings, suspects, endings = [], where, where_command }, rules) {
+  function maskFor(report, rules) {
+    const { findings, suspects, endings = [], context = [], where, where_command } = report;
     const redactor = new Redactor(rules);
     const texts = [];
-    for (const { id, hosts = [], evidence } of findings) {
+    for (const { id, action, hosts = [], evidence } of findings) {
       for (const host of hosts) redactor.learnHost(host);
+      redactor.learnSecretsAndPeople(action);
       for (const { file, text, whole, captures } of evidence) {
         texts.push(file, whole ?? text);
         for (const [name, value] of Object.entries(captures)) {
@@ -41,7 +43,7 @@ const Reply = (() => {
         }
       }
     }
-    texts.push(where?.path ?? "", where?.source ?? "", where_command ?? "");
+    texts.push(where?.path ?? "", where?.source ?? "", where_command ?? "", ...context);
     for (const { file, text } of suspects) texts.push(file, text);
     for (const { file, lines } of endings) texts.push(file, ...lines.map(({ text }) => text));
     for (const text of texts) redactor.learn(text);
@@ -117,11 +119,9 @@ const Reply = (() => {
    * @param {Mask} mask
    */
   function leadBlocks(lead, report, mask) {
-    const { file, line, text, whole, matched, says, captures } = lead.evidence[0];
+    const { file, line, text, whole, matched, says } = lead.evidence[0];
     const [, label] = Findings.standing(lead, lead);
     const isTooLong = text.split("\n").some((part) => part.length > MAX_QUOTE_CHARS);
-    // An action can name the user's own file or host.
-    const namesValue = Object.values(captures).some((value) => lead.action.includes(value));
     const doubt = Findings.hasReason(report) ? Findings.doubt(lead) : "No entry names the cause.";
     const origin = `${logName(file, mask)}:${line}`;
     return [
@@ -130,7 +130,7 @@ const Reply = (() => {
       ...quoted(`From ${code(origin)}`, [mask(isTooLong ? matched : (whole ?? text))]),
       says ? prose(mask(says)) : "",
       report.context ? `**Also in the log:** ${prose(mask(report.context.join(" ")))}` : "",
-      `**What to do:** ${prose(namesValue ? mask(lead.action) : lead.action)}`,
+      `**What to do:** ${prose(mask(lead.action))}`,
       lead.note ? `**At this site:** ${prose(lead.note)}` : "",
       `Faultbook entry: ${code(lead.id)}`,
     ];
