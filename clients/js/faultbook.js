@@ -2813,8 +2813,8 @@
       this.added = new Set();
       /** @type {Set<number>} */
       this.inQuotedAside = new Set();
-      /** The first line of the latest run that an aside starts. */
-      this.runStart = 0;
+      /** @type {number[]} The first line of each of the two latest runs that an aside starts. */
+      this.runStarts = [];
       /** The line after each of the two latest runs that an aside ends, in ascending order. */
       this.runEnds = [0, 0];
       /** The progress in the log's last 0, 1, 2... lines, as far as it has been needed. */
@@ -2848,13 +2848,14 @@
         if (aside.quoted) this.inQuotedAside.add(line);
       }
       if (last === first) return;
-      if (aside.startsRun) this.runStart = Math.max(this.runStart, first);
+      if (aside.startsRun) this.runStarts = sortedOnce([...this.runStarts, first]).slice(-2);
       if (aside.endsRun) this.runEnds = sortedOnce([...this.runEnds, last + 1]).slice(-2);
     }
 
     /** Returns the first line of the log's last run. The latest end is that run's own. */
     lastRun() {
-      return Math.max(this.runStart, this.runEnds[0]);
+      // What stands above the only start can be the same run's standard error.
+      return Math.max(this.runStarts[1] ?? 0, this.runEnds[0]);
     }
 
     /**
@@ -3518,7 +3519,7 @@
   }
 
   /**
-   * Tells whether the job went on after the same words before, and has gone on again.
+   * Tells whether the job went on after the very same message before, and has gone on again.
    * @param {JudgedHit} hit
    * @param {Job} job
    */
@@ -3529,16 +3530,8 @@
         other.signature === hit.signature &&
         hit.follows(other) &&
         other.gapTo(hit) >= job.judging.someProgress &&
-        lettersOf(other) === lettersOf(hit),
+        unwrap(other.hit.matched) === unwrap(hit.hit.matched),
     );
-  }
-
-  /**
-   * Returns the letters of what a hit matched.
-   * @param {JudgedHit} judged
-   */
-  function lettersOf({ hit }) {
-    return unwrap(hit.matched).replace(/[^A-Za-z]/g, "");
   }
 
   /**
@@ -5857,6 +5850,21 @@
   }
 
   /**
+   * Tells whether a log is likely not the standard output of the job whose message leads.
+   * The scheduler's own messages go to standard error, so a log that has some is another run's.
+   * @param {ContextRules} rules
+   * @param {Report} report
+   * @param {Log} log
+   */
+  function isOfAnotherJob(rules, { findings }, { name }) {
+    const own = rules.find("job_in_name", findings[0].evidence[0].file)?.[0];
+    const other = rules.find("job_in_name", name)?.[0];
+    if (own !== undefined && other !== undefined && own !== other) return true;
+    const cited = findings.flatMap(({ evidence }) => evidence);
+    return cited.some(({ file, text }) => file === name && rules.find("job_in_message", text));
+  }
+
+  /**
    * Returns the sentences about progress for the last lines of a log.
    * @param {Log} log
    * @param {KnownValues} values
@@ -5917,7 +5925,7 @@
     if (isStop && progress.length === 0 && logs.length === PAIR_OF_LOGS) {
       const other = logs[1 - logIndex];
       const file = safeFileName(other);
-      if (file !== undefined) {
+      if (file !== undefined && !isOfAnotherJob(rules, report, other)) {
         for (const sentence of progressAtEnd(other, knownAtFirst(rules, report, isStop))) {
           const cited = fillHoles(rules.spec.sentences?.other_log, { file, sentence });
           if (cited !== undefined) elsewhere.push(cited);

@@ -1291,7 +1291,8 @@ class _Marks:
 
     def last_run(self) -> int:
         """Returns the first line of the log's last run."""
-        return max([0, *self._run_starts, *sorted(self._run_ends)[:-1]])
+        # What stands above the only start can be the same run's standard error.
+        return max([0, *sorted(self._run_starts)[1:], *sorted(self._run_ends)[:-1]])
 
     def allows(self, hit: _Hit) -> bool:
         """Tells whether a hit counts. All hits and asides must have been added."""
@@ -1435,10 +1436,9 @@ class _Observations:
 
     # Many scans never need the next observations, so they are made on request.
 
-    def letters_of(self, hit: _Hit) -> str:
-        """Returns the letters of what a hit in a log matched."""
-        matched = _unwrap(self.logs[hit.log_index].text[hit.start : hit.end])
-        return re.sub("[^A-Za-z]", "", matched)
+    def matched(self, hit: _Hit) -> str:
+        """Returns what a hit in a log matched, on one line."""
+        return _unwrap(self.logs[hit.log_index].text[hit.start : hit.end])
 
     def place_of(self, hit: _Hit) -> Captures:
         """Returns a hit's `rank` and `host`: from its log, or its line, or its own captures."""
@@ -1790,12 +1790,12 @@ def _as_a_hint(hit: _JudgedHit, job: _Job) -> Optional[int]:
 
 
 def _is_routine(hit: _JudgedHit, job: _Job) -> bool:
-    """Tells whether the job went on after the same words before, and has gone on again."""
+    """Tells whether the job went on after the very same message before, and has gone on again."""
     return hit.progress > 0 and any(
         other.signature is hit.signature
         and hit.follows(other)
         and other.gap_to(hit) >= job.judging.some_progress
-        and job.observed.letters_of(other.hit) == job.observed.letters_of(hit.hit)
+        and job.observed.matched(other.hit) == job.observed.matched(hit.hit)
         for other in job.hits
     )
 
@@ -3663,6 +3663,22 @@ def _file_name(log: _Log) -> Optional[str]:
     return None if re.search(r"[`\x00-\x1f\x7f-\x9f]", name) else name
 
 
+def _is_of_another_job(rules: _ContextRules, report: Json, log: _Log) -> bool:
+    """Tells whether a log is likely not the standard output of the job whose message leads.
+
+    The scheduler's own messages go to standard error, so a log that has some is another run's.
+    """
+    own = rules.find("job_in_name", report["findings"][0]["evidence"][0]["file"])
+    other = rules.find("job_in_name", log.name)
+    if own and other and own[0] != other[0]:
+        return True
+    return any(
+        item["file"] == log.name and rules.find("job_in_message", item["text"]) is not None
+        for finding in report["findings"]
+        for item in finding["evidence"]
+    )
+
+
 def _progress_at_end(rules: _ContextRules, log: _Log, known: Json) -> List[str]:
     """Returns the sentences about progress for the last lines of a log."""
     scopes = _lines_around(log, len(log.lines) - 1)
@@ -3710,7 +3726,7 @@ def _add_context(
     # After an error, a script can go on. The other log's end is then about a later command.
     if is_stop and not has_progress_remark and len(observed.logs) == PAIR_OF_LOGS:
         other = observed.logs[1 - lead.hit.log_index]
-        file = _file_name(other)
+        file = None if _is_of_another_job(rules, report, other) else _file_name(other)
         template = rules.spec.get("sentences", {}).get("other_log")
         for sentence in [] if file is None else _progress_at_end(rules, other, known):
             elsewhere.append(_fill_holes(template, {"file": file, "sentence": sentence}))

@@ -19,7 +19,7 @@ use crate::scanner::Scanner;
 
 /// The name gives a job's id, unless a message in the log does.
 const LOG_NAME: &str = "slurm-12_3.out";
-/// The name of a case's `other` log.
+/// The name of a case's `other` log, unless it has an `other_name`.
 const OTHER_NAME: &str = "logs/train.txt";
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/conformance/context_cases");
@@ -31,6 +31,7 @@ static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/conformance/context_ca
 struct WrittenContext {
     log: String,
     other: Option<String>,
+    other_name: Option<String>,
     context: Vec<String>,
     action: Option<String>,
 }
@@ -39,7 +40,8 @@ impl WrittenContext {
     /// The name and the text of each log.
     fn logs(&self) -> Vec<(&str, &str)> {
         let mut logs = vec![(LOG_NAME, self.log.as_str())];
-        logs.extend(self.other.as_deref().map(|text| (OTHER_NAME, text)));
+        let other_name = self.other_name.as_deref().unwrap_or(OTHER_NAME);
+        logs.extend(self.other.as_deref().map(|text| (other_name, text)));
         logs
     }
 

@@ -95,12 +95,6 @@ impl JudgedHit<'_> {
         self.progress.saturating_sub(later.progress)
     }
 
-    /// The letters of what it matched.
-    pub(super) fn letters(&self) -> impl Iterator<Item = u8> {
-        let matched = self.evidence.matched.bytes();
-        matched.filter(u8::is_ascii_alphabetic)
-    }
-
     /// The key by which hits, and the findings that they lead, are sorted.
     pub(super) fn order(&self) -> (Standing, Reverse<i32>, Position) {
         (self.standing, Reverse(self.strength), self.position)

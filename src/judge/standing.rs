@@ -165,14 +165,14 @@ fn as_a_hint(hit: &JudgedHit, all: &[JudgedHit], job: &Circumstances) -> Option<
     (!counts).then_some(Survived)
 }
 
-/// Whether the job went on after the same words before, and has gone on again.
+/// Whether the job went on after the very same message before, and has gone on again.
 fn is_routine(hit: &JudgedHit, all: &[JudgedHit], job: &Circumstances) -> bool {
     hit.progress > 0
         && all.iter().any(|other| {
             other.id == hit.id
                 && hit.follows(other)
                 && other.gap_to(hit) >= job.judging.some_progress
-                && other.letters().eq(hit.letters())
+                && other.evidence.matched == hit.evidence.matched
         })
 }
 

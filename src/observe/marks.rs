@@ -104,10 +104,10 @@ impl<'a> Marks<'a> {
     pub(super) fn run_borders(&self, lines_before: u64) -> RunBorders {
         let mut borders = RunBorders::default();
         for &line in &self.run_starts {
-            borders.add_start(lines_before + line as u64);
+            borders.starts.add(lines_before + line as u64);
         }
         for &line in &self.run_ends {
-            borders.add_end(lines_before + line as u64);
+            borders.ends.add(lines_before + line as u64);
         }
         borders
     }

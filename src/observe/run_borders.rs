@@ -3,38 +3,51 @@
 /// The latest borders between runs in some lines. Lines are counted as in a `Position`.
 #[derive(Clone, Copy, Default)]
 pub(super) struct RunBorders {
-    /// The first line of the latest run that is known to start.
-    start: u64,
-    /// The line after each of the two latest runs that are known to end, in ascending order.
-    ends: [u64; 2],
+    /// The first line of each run that is known to start.
+    pub(super) starts: LatestTwo,
+    /// The line after each run that is known to end.
+    pub(super) ends: LatestTwo,
+}
+
+/// The two latest of some lines.
+#[derive(Clone, Copy, Default)]
+pub(super) struct LatestTwo {
+    previous: Option<u64>,
+    latest: Option<u64>,
 }
 
 impl RunBorders {
-    /// Notes that a run starts on this line.
-    pub(super) fn add_start(&mut self, line: u64) {
-        self.start = self.start.max(line);
-    }
-
-    /// Notes that a run ends just above this line. The same end may be added twice.
-    pub(super) fn add_end(&mut self, line: u64) {
-        let [previous, latest] = self.ends;
-        if line > latest {
-            self.ends = [latest, line];
-        } else if previous < line && line < latest {
-            self.ends = [line, latest];
-        }
-    }
-
     /// Adds the borders in other lines of the same log.
     pub(super) fn merge(&mut self, other: Self) {
-        self.add_start(other.start);
-        for line in other.ends {
-            self.add_end(line);
+        self.starts.merge(other.starts);
+        self.ends.merge(other.ends);
+    }
+
+    /// The first line of the last run.
+    ///
+    /// The latest end is that run's own. What stands above the only start can be the same run's
+    /// standard error.
+    pub(super) fn last_run(self) -> u64 {
+        let start = self.starts.previous.and(self.starts.latest);
+        start.max(self.ends.previous).unwrap_or(0)
+    }
+}
+
+impl LatestTwo {
+    /// Adds a line. The same line may be added twice, because blocks overlap.
+    pub(super) fn add(&mut self, line: u64) {
+        let line = Some(line);
+        if line > self.latest {
+            self.previous = self.latest;
+            self.latest = line;
+        } else if self.previous < line && line < self.latest {
+            self.previous = line;
         }
     }
 
-    /// The first line of the last run. The latest end is that run's own.
-    pub(super) fn last_run(self) -> u64 {
-        self.start.max(self.ends[0])
+    fn merge(&mut self, other: Self) {
+        for line in [other.previous, other.latest].into_iter().flatten() {
+            self.add(line);
+        }
     }
 }

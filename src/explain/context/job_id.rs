@@ -29,6 +29,22 @@ pub(crate) fn filled_in(text: &str, id: &str) -> String {
     pieces.join("`")
 }
 
+/// Whether a log is likely not the standard output of the job whose message leads the report.
+///
+/// The scheduler's own messages go to standard error, so a log that has some is another run's.
+pub(super) fn is_of_another_job(
+    rules: &ContextRules,
+    regexes: &TraceRegexes,
+    report: &Report,
+    log: &str,
+) -> bool {
+    let id_in = |name| regexes.groups(&rules.job_in_name, name)?.first().copied();
+    let ids = id_in(log).zip(id_in(&report.findings[0].evidence[0].file));
+    let mut cited = report.findings.iter().flat_map(|finding| &finding.evidence);
+    ids.is_some_and(|(other, own)| other != own)
+        || cited.any(|item| item.file == log && regexes.matches(&rules.job_in_message, &item.text))
+}
+
 /// The id that the cited lines give, or else the names of their logs. Several ids give none.
 fn only_id(rules: &ContextRules, regexes: &TraceRegexes, report: &Report) -> Option<String> {
     let id_in = |regex, text| regexes.groups(regex, text)?.first().copied();

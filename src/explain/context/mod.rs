@@ -82,6 +82,7 @@ pub(crate) fn add_context(
     if is_stop
         && !has_progress_remark
         && let Some(end) = other_log
+        && !job_id::is_of_another_job(rules, regexes, report, &end.log)
         && let Some(file) = file_name(&end.log)
     {
         let lines = lines_around(observer, end);
