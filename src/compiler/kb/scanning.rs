@@ -82,6 +82,8 @@ fn load_context() -> ContextRules {
         include_str!("readings/requests.toml"),
         include_str!("readings/complaints.toml"),
         include_str!("readings/stops.toml"),
+        include_str!("readings/missing.toml"),
+        include_str!("readings/odd-paths.toml"),
         include_str!("readings/paths.toml"),
         include_str!("readings/commands.toml"),
         include_str!("readings/imports.toml"),
