@@ -1,6 +1,6 @@
 //! Holds what is known about a job by name, and works out the pack's conditions and formulas.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::times::time_in;
 use crate::explain::amounts;
@@ -29,7 +29,7 @@ pub(super) enum KnownValue {
 pub(super) struct KnownValues<'a> {
     rules: &'a ContextRules,
     regexes: &'a TraceRegexes,
-    by_name: HashMap<String, KnownValue>,
+    by_name: FxHashMap<String, KnownValue>,
 }
 
 impl<'a> KnownValues<'a> {
@@ -37,7 +37,7 @@ impl<'a> KnownValues<'a> {
         Self {
             rules,
             regexes,
-            by_name: HashMap::new(),
+            by_name: FxHashMap::default(),
         }
     }
 
@@ -62,6 +62,10 @@ impl<'a> KnownValues<'a> {
     }
 
     fn holds(&self, condition: &str) -> bool {
+        // Most conditions are one name, and each job tests a thousand of them.
+        if !condition.as_bytes().contains(&b' ') {
+            return self.get(condition).is_some();
+        }
         if let Some((smaller, larger)) = condition.split_once(" < ") {
             let both = self.compute(smaller).zip(self.compute(larger));
             return both.is_some_and(|(smaller, larger)| smaller < larger);
