@@ -104,6 +104,12 @@ def test_output_without_the_stated_text_gets_another_attempt(run_case):
     assert result == ("passed", "Toy 1.0, on attempt 2", 2)
 
 
+def test_a_case_runs_again_if_open_mpi_lost_a_help_box(run_case):
+    lost = "ORTE_ERROR_LOG: Out of resource in file util/show_help.c at line 507\n"
+    result = run_case("widget-bent", [lost + OTHER_CAUSE + RIGHT, RIGHT])
+    assert result == ("passed", "Toy 1.0, on attempt 2", 2)
+
+
 @pytest.mark.parametrize(
     ("wrong", "first"), [(OTHER_CAUSE + RIGHT, "gadget-cracked"), ("it is bent\n", "nothing")]
 )
