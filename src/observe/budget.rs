@@ -17,7 +17,7 @@ pub(crate) struct Budget {
 impl Budget {
     pub(super) const USUAL: Self = Self {
         regexes: 12 << 20,
-        states: 14 << 20,
+        states: 8 << 20,
         states_between_jobs: 3 << 20,
     };
 
