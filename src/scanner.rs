@@ -117,6 +117,12 @@ impl Scanner {
         report
     }
 
+    /// Diagnoses a conformance case. It has no guesses, because making them reads every rule.
+    pub(crate) fn scan_case<'a>(&self, logs: impl IntoIterator<Item = Log<'a>>) -> Report {
+        let facts = Facts::new();
+        self.explained(self.observer.observe(input::list(logs), &facts), &facts)
+    }
+
     /// Scans a sample. Returns its report, and the hits of the rule `id`, each with the position
     /// of its signature in that rule.
     ///

@@ -50,7 +50,7 @@ impl WrittenContext {
         for (name, text) in self.logs() {
             logs.push(Log::reader(name, text.as_bytes()));
         }
-        scanner.scan(logs)
+        scanner.scan_case(logs)
     }
 }
 

@@ -45,7 +45,7 @@ fn written() -> BTreeMap<String, WrittenTrace> {
 }
 
 fn scan(scanner: &Scanner, log: &str) -> Report {
-    scanner.scan([Log::reader(LOG_NAME, log.as_bytes())])
+    scanner.scan_case([Log::reader(LOG_NAME, log.as_bytes())])
 }
 
 #[cfg(test)]
