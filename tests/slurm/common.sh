@@ -52,11 +52,19 @@ submit_out_of_time() {
         scontrol update JobId="$id" EndTime=now+2 && echo "$id"
 }
 
-# Whether the accounting has the end of every job that is not waiting.
+# Whether a job's record still lacks its folder, without which its output cannot be found.
+lacks_a_folder() {
+    local folders
+    folders=$(sacct --noheader --allusers --allocations --parsable2 --starttime=now-1hours --format=JobID,WorkDir)
+    grep -q '|$' <<<"$folders"
+}
+
+# Whether the accounting has the whole record of every job that is not waiting.
 is_accounted() {
     [[ -z $(squeue --noheader --states=running,completing) ]] &&
         [[ $(sacct --noheader --allusers --starttime=now-1hours --format=State) != *RUNNING* ]] &&
-        [[ $(sdiag) == *"DBD Agent queue size: 0"* ]]
+        [[ $(sdiag) == *"DBD Agent queue size: 0"* ]] &&
+        ! lacks_a_folder
 }
 
 # check NAME COMMAND...
